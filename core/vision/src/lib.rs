@@ -1,0 +1,14 @@
+//! Pixels in, facts out. This crate does no I/O.
+//!
+//! Every coordinate is in frame pixels from the top left, whatever the frame's row order.
+
+pub mod board;
+mod error;
+pub mod frame;
+pub mod geometry;
+pub mod threads;
+
+pub use board::{Board, BoardReader, Cell, Content, Hints, Lattice, Place, read_board};
+pub use error::{Error, Result};
+pub use frame::{Frame, Image, PixelFormat, RowOrder};
+pub use geometry::{Point, Rect};

@@ -1,0 +1,5 @@
+//! The crate's one integration-test binary.
+
+mod board_model;
+mod frames;
+mod threads;
