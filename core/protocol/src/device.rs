@@ -1,0 +1,55 @@
+//! A screen that can be seen and touched.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tapsight_vision::Frame;
+
+use crate::Action;
+
+/// Capture and input. A device alone converts frame pixels to its own coordinates.
+///
+/// It also owns the clock, so that a simulated game runs as fast as it can be drawn.
+pub trait Device: Send {
+    /// The screen as it is now. The pixels are the device's, until its next call.
+    fn capture(&mut self) -> Result<Frame<'_>, DeviceError>;
+
+    /// Makes a gesture, and returns when it is over.
+    fn perform(&mut self, action: &Action) -> Result<(), DeviceError>;
+
+    /// The time since the device was opened. It never goes back.
+    fn now(&self) -> Duration;
+
+    /// Lets `time` pass.
+    fn sleep(&mut self, time: Duration);
+
+    /// How the game ended, where the device knows that it has. This ends a run, and never informs a move.
+    fn outcome(&self) -> Option<Outcome> {
+        None
+    }
+}
+
+/// How a game ended, by its own account.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// The level was cleared.
+    Won,
+    /// The level was failed.
+    Lost,
+}
+
+/// Why a device could not do its job. Each text names the device and the cause.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DeviceError {
+    /// The device's name is misspelt.
+    #[error("{0}")]
+    BadSpec(String),
+    /// The action cannot be made, such as a tap outside the screen. Nothing was sent.
+    #[error("{0}")]
+    BadAction(String),
+    /// The device cannot be reached, lacks something that is needed, or stopped answering.
+    #[error("{0}")]
+    Unavailable(String),
+}
