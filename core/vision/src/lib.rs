@@ -6,6 +6,7 @@ pub mod board;
 mod error;
 pub mod frame;
 pub mod geometry;
+pub mod shrink;
 pub mod threads;
 
 pub use board::{Board, BoardReader, Cell, Content, Hints, Lattice, Place, read_board};

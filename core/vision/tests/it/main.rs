@@ -2,4 +2,5 @@
 
 mod board_model;
 mod frames;
+mod shrink;
 mod threads;
