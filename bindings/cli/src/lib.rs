@@ -1,0 +1,63 @@
+//! The `tapsight` command as a library, which the Python wheel reuses. Each subcommand has a file.
+
+mod board;
+mod output;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+use tapsight::Fault;
+
+const STATUSES: &str = "Exit status: 0 found or passed, 1 not found or failed, 2 bad input or usage, 3 could not run.";
+
+/// Test and play games from their pixels.
+#[derive(Parser)]
+#[command(name = "tapsight", bin_name = "tapsight", version, after_help = STATUSES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Threads for perception [default: one for each core, up to 8]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<usize>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Read the match-3 board in a screenshot, and list its legal swaps
+    Board(board::Args),
+}
+
+impl Command {
+    /// True where something was found or passed.
+    fn run(self) -> tapsight::Result<bool> {
+        match self {
+            Self::Board(args) => board::run(&args),
+        }
+    }
+}
+
+/// Runs the command line, whose first word is the program's name, and gives the exit status.
+pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            // With the terminal gone there is no one left to tell.
+            let _ = usage.print();
+            return if usage.use_stderr() { 2 } else { 0 };
+        }
+    };
+    if let Some(count) = cli.threads {
+        tapsight::threads::set_threads(count);
+    }
+    match cli.command.run() {
+        Ok(true) => 0,
+        Ok(false) => 1,
+        Err(error) => {
+            output::note(format_args!("tapsight: {error}"));
+            match error.fault() {
+                Fault::Image | Fault::Input => 2,
+                Fault::Device | Fault::Output => 3,
+            }
+        }
+    }
+}

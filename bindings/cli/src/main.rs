@@ -1,0 +1,5 @@
+//! The `tapsight` command.
+
+fn main() -> std::process::ExitCode {
+    tapsight_cli::run(std::env::args_os()).into()
+}

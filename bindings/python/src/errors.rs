@@ -1,0 +1,26 @@
+//! The library's errors as Python's exceptions, which `errors.py` declares.
+
+use pyo3::prelude::*;
+use tapsight::{Error, Fault};
+
+pyo3::import_exception!(tapsight.errors, DeviceError);
+pyo3::import_exception!(tapsight.errors, ImageError);
+pyo3::import_exception!(tapsight.errors, InputError);
+pyo3::import_exception!(tapsight.errors, OutputError);
+
+/// Stands in for `?`, which cannot convert between two other crates' errors.
+pub trait OrRaise<T> {
+    /// Turns the error into the exception that suits it.
+    fn or_raise(self) -> PyResult<T>;
+}
+
+impl<T, E: Into<Error>> OrRaise<T> for Result<T, E> {
+    fn or_raise(self) -> PyResult<T> {
+        self.map_err(Into::into).map_err(|error| match error.fault() {
+            Fault::Image => ImageError::new_err(error.to_string()),
+            Fault::Input => InputError::new_err(error.to_string()),
+            Fault::Device => DeviceError::new_err(error.to_string()),
+            Fault::Output => OutputError::new_err(error.to_string()),
+        })
+    }
+}

@@ -1,0 +1,31 @@
+//! `tapsight._native`. Each area has a file, whose `register` adds its names to the module.
+
+mod errors;
+mod geometry;
+mod image_arg;
+mod picture;
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+
+/// Sets how many threads perception uses. With 1 all work runs on the caller's thread. 0 restores the default.
+#[pyfunction]
+fn set_threads(py: Python<'_>, count: usize) {
+    py.detach(|| tapsight::threads::set_threads(count));
+}
+
+/// Runs the `tapsight` command line, and returns its exit status.
+#[pyfunction]
+fn run_command(py: Python<'_>, argv: Vec<OsString>) -> u8 {
+    py.detach(|| tapsight_cli::run(argv))
+}
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_function(wrap_pyfunction!(set_threads, module)?)?;
+    module.add_function(wrap_pyfunction!(run_command, module)?)?;
+    picture::register(module)?;
+    Ok(())
+}

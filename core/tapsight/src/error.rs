@@ -1,0 +1,65 @@
+//! One error for every face of the library.
+
+use std::path::PathBuf;
+
+use crate::{DeviceError, VisionError};
+
+/// Anything that can go wrong. Its text names the file or device, and the cause.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Perception refused an argument.
+    #[error(transparent)]
+    Vision(#[from] VisionError),
+    /// A picture could not be read.
+    #[error("cannot read {name}: {cause}")]
+    Decode {
+        /// The file's path, or what else the bytes were.
+        name: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// A file or folder could not be written.
+    #[error("cannot write {}: {cause}", path.display())]
+    Write {
+        /// Where.
+        path: PathBuf,
+        /// Why not.
+        cause: String,
+    },
+    /// A device failed.
+    #[error(transparent)]
+    Device(#[from] DeviceError),
+}
+
+/// Whose fault an [`Error`] is. Exit statuses, C status codes and Python exceptions all follow from this.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fault {
+    /// A picture or frame cannot be used.
+    Image,
+    /// Some other argument cannot be used.
+    Input,
+    /// The device cannot be used.
+    Device,
+    /// The results cannot be written.
+    Output,
+}
+
+impl Error {
+    /// Whose fault it is.
+    pub fn fault(&self) -> Fault {
+        match self {
+            Self::Decode { .. } | Self::Vision(VisionError::BadFrame(_) | VisionError::TooLarge { .. }) => Fault::Image,
+            Self::Vision(_) | Self::Device(DeviceError::BadSpec(_) | DeviceError::BadAction(_)) => Fault::Input,
+            Self::Device(_) => Fault::Device,
+            Self::Write { .. } => Fault::Output,
+        }
+    }
+
+    pub(crate) fn write(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
+        Self::Write { path: path.into(), cause: cause.to_string() }
+    }
+}
+
+/// A result whose error is [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
