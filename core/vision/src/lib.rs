@@ -6,10 +6,13 @@ pub mod board;
 mod error;
 pub mod frame;
 pub mod geometry;
+pub mod overlay;
 pub mod shrink;
+pub mod solver;
 pub mod threads;
 
 pub use board::{Board, BoardReader, Cell, Content, Hints, Lattice, Place, read_board};
 pub use error::{Error, Result};
 pub use frame::{Frame, Image, PixelFormat, RowOrder};
 pub use geometry::{Point, Rect};
+pub use solver::{Goal, Rules, Solver, Swap};

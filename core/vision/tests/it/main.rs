@@ -2,5 +2,7 @@
 
 mod board_model;
 mod frames;
+mod overlay;
 mod shrink;
+mod solver;
 mod threads;
