@@ -1,0 +1,155 @@
+//! Making one swap, and finding out what the game made of it.
+
+use std::time::Duration;
+
+use tapsight_protocol::Action;
+use tapsight_vision::solver::Swap;
+use tapsight_vision::{Place, Point};
+
+use crate::context::Context;
+use crate::report::{Gesture, Stop, Verdict};
+use crate::rest::{Calm, LONG_QUIET, QUIET, watch};
+use crate::still::Still;
+
+/// Some games need 150 ms between the two taps, or take them for one double tap.
+const TAP_GAP: Duration = Duration::from_millis(200);
+/// How long a game may take to show that it has a swap.
+const PATIENCE: Duration = Duration::from_millis(900);
+/// Cells that a finished board may have lost, to a sparkle or a new bonus that cannot be read.
+const LOST_CELLS: usize = 2;
+
+/// How a swap went, and the board after it or the reason why there is none.
+pub struct Attempt {
+    pub gesture: Gesture,
+    pub verdict: Verdict,
+    pub after: Result<Still, Stop>,
+}
+
+/// Makes a swap with the gesture that is `known` to work. Where none is, it drags, and taps if that does nothing.
+pub async fn attempt(context: &Context, before: &Still, swap: &Swap, known: Option<Gesture>) -> Attempt {
+    let tap = |at| Action::Tap { at };
+    if known == Some(Gesture::Taps) {
+        context.act(tap(swap.start)).await;
+        context.sleep(TAP_GAP).await;
+        return try_input(context, before, swap, tap(swap.end), PATIENCE).await;
+    }
+    let mut attempt = try_input(context, before, swap, Action::Drag { from: swap.start, to: swap.end }, PATIENCE).await;
+    if known.is_none() {
+        // A game that takes only taps may have seen the drag as a tap on either end, or on neither. Tapping the far
+        // end first, and looking after each tap, makes the swap in all three cases and leaves nothing selected.
+        for (at, patience) in [(swap.end, QUIET), (swap.start, PATIENCE), (swap.end, PATIENCE)] {
+            if attempt.verdict == Verdict::Ignored {
+                attempt = try_input(context, before, swap, tap(at), patience).await;
+            }
+        }
+    }
+    attempt
+}
+
+async fn try_input(context: &Context, before: &Still, swap: &Swap, input: Action, patience: Duration) -> Attempt {
+    let gesture = if matches!(input, Action::Drag { .. }) { Gesture::Drag } else { Gesture::Taps };
+    context.act(input).await;
+    context.act(Action::Hover { at: parking_place(before) }).await;
+    let mut evidence = Evidence::new(before, swap, patience);
+    let after = watch(context, &mut evidence, Evidence::note, Evidence::is_final).await;
+    let verdict = match &after {
+        Ok(after) => evidence.verdict(after),
+        Err(Stop::Won) => Verdict::Accepted,
+        Err(_) if evidence.saw_clearing => Verdict::Accepted,
+        Err(_) => Verdict::Unknown,
+    };
+    Attempt { gesture, verdict, after }
+}
+
+/// A point off the board, where the pointer lights up no piece: the middle of the widest margin. Unlike a corner of
+/// the screen, that sets off nothing on a desktop.
+fn parking_place(still: &Still) -> Point {
+    let (board, (width, height)) = (still.board.bounds(), still.size);
+    let (middle, right, below) =
+        (board.center(), width.saturating_sub(board.right()), height.saturating_sub(board.bottom()));
+    let margins = [
+        (board.y, Point::new(middle.x, board.y as f32 / 2.0)),
+        (below, Point::new(middle.x, (height - 1 - below / 2) as f32)),
+        (board.x, Point::new(board.x as f32 / 2.0, middle.y)),
+        (right, Point::new((width - 1 - right / 2) as f32, middle.y)),
+    ];
+    margins.into_iter().max_by_key(|(margin, _)| *margin).map_or(middle, |(_, point)| point)
+}
+
+/// The cells that a swap is expected to clear, other than the swapped pair.
+pub fn partners(swap: &Swap) -> impl Iterator<Item = Place> {
+    swap.cleared.places().into_iter().filter(|&place| place != swap.from && place != swap.to)
+}
+
+/// What has been seen since an input.
+struct Evidence<'a> {
+    before: &'a Still,
+    pair: [Place; 2],
+    partners: Vec<Place>,
+    patience: Duration,
+    /// Both of the pair were disturbed at once. A selection disturbs only one.
+    saw_motion: bool,
+    /// The pair were seen in each other's places, so the game understood the gesture.
+    saw_exchange: bool,
+    /// All of the partners were surely gone while the pair were disturbed.
+    saw_clearing: bool,
+}
+
+impl<'a> Evidence<'a> {
+    fn new(before: &'a Still, swap: &Swap, patience: Duration) -> Self {
+        let (pair, partners) = ([swap.from, swap.to], partners(swap).collect());
+        Self { before, pair, partners, patience, saw_motion: false, saw_exchange: false, saw_clearing: false }
+    }
+
+    fn note(&mut self, reading: Option<&Still>) {
+        let Some(reading) = reading else { return };
+        let (now, [a, b]) = (self.before.against(reading), self.pair);
+        let moving = now.disturbed(a) && now.disturbed(b);
+        self.saw_motion |= moving;
+        self.saw_exchange |= now.exchanged(a, b);
+        self.saw_clearing |= moving && !self.partners.is_empty() && self.partners.iter().all(|&at| now.changed(at));
+    }
+
+    /// Whether a calm has lasted long enough to judge by. The less finished it looks, the longer that is.
+    fn is_final(&self, calm: &Calm) -> bool {
+        let (after, [a, b]) = (&calm.still, self.pair);
+        let pair_unsteady = !after.is_steady(self.before, a) && !after.is_steady(self.before, b);
+        let unfinished = pair_unsteady
+            || self.before.against(after).changed(a) && self.changed_cells(after) <= self.pair.len()
+            || after.has_line() && !self.before.has_line()
+            || after.filled() + LOST_CELLS < self.before.filled();
+        let needed = match self.verdict(after) {
+            _ if unfinished => LONG_QUIET,
+            Verdict::Ignored if self.saw_motion => PATIENCE,
+            Verdict::Ignored => self.patience,
+            _ => QUIET,
+        };
+        calm.lasted >= needed
+    }
+
+    /// The pair have changed places and nothing else has happened, as halfway through a refusal.
+    fn only_exchanged(&self, after: &Still) -> bool {
+        let (now, [a, b]) = (self.before.against(after), self.pair);
+        now.exchanged(a, b) && self.changed_cells(after) == self.pair.len()
+    }
+
+    fn changed_cells(&self, after: &Still) -> usize {
+        let now = self.before.against(after);
+        self.before.board.places().filter(|&place| now.changed(place)).count()
+    }
+
+    fn verdict(&self, after: &Still) -> Verdict {
+        let now = self.before.against(after);
+        let at_the_swap = self.pair.iter().chain(&self.partners).any(|&place| now.changed(place));
+        // Refills can repeat what was cleared. But one changed cell may be a selection, unless it has the other's piece.
+        let [a, b] = self.pair;
+        let enough = self.changed_cells(after) > 1 || now.changed(a) && now.is(a) == now.was(b);
+        if self.saw_clearing || at_the_swap && enough && !self.only_exchanged(after) {
+            Verdict::Accepted
+        } else if self.saw_exchange {
+            Verdict::Refused
+        } else {
+            Verdict::Ignored
+        }
+    }
+}
