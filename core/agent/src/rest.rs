@@ -20,14 +20,15 @@ const LEAST_LOOKS: usize = 3;
 const CHANGING: usize = 2;
 /// Cells that may flash on a board at rest: a hinted line of five, and a selection.
 const FLASHING: usize = 6;
-/// Past this, the motion may be the game's idle look. More of it is put up with, but for the long quiet time.
+/// Motion that has not paused for this long may be the game's idle look, and so may any that uses up half of
+/// [`MOTION_LIMIT`]. More of it is then put up with, but for the long quiet time.
 const LENIENT_AFTER: Duration = Duration::from_secs(6);
 /// Then up to one cell in this many may change. Such cells take part in no swap.
 const LENIENT_SHARE: usize = 8;
 /// How long a board may be out of sight: a banner, a shuffle or a change of level.
 const BOARD_LIMIT: Duration = Duration::from_secs(10);
 /// How long a board may keep moving.
-const MOTION_LIMIT: Duration = Duration::from_secs(45);
+const MOTION_LIMIT: Duration = Duration::from_secs(60);
 
 /// A stretch of looks that agree.
 pub struct Calm {
@@ -49,7 +50,7 @@ pub async fn watch<S>(
     enough: impl Fn(&S, &Calm) -> bool,
 ) -> Result<Still, Stop> {
     let start = context.now();
-    let mut last_seen = start;
+    let (mut last_seen, mut last_pause) = (start, start);
     let mut calm: Option<Calm> = None;
     loop {
         let observation = context.observe().await;
@@ -62,8 +63,11 @@ pub async fn watch<S>(
         if reading.is_some() {
             last_seen = now;
         }
-        let lenient = now - start > LENIENT_AFTER;
+        let lenient = now - last_pause > LENIENT_AFTER || now - start > MOTION_LIMIT / 2;
         calm = reading.filter(|_| observation.settled || lenient).map(|reading| extend(calm, reading, now, lenient));
+        if !lenient && calm.as_ref().is_some_and(|calm| calm.lasted >= QUIET) {
+            last_pause = now;
+        }
         let least = if lenient { LONG_QUIET } else { Duration::ZERO };
         if let Some(calm) =
             calm.take_if(|calm| calm.looks >= LEAST_LOOKS && calm.lasted >= least && enough(state, calm))
@@ -96,11 +100,14 @@ fn extend(calm: Option<Calm>, reading: Still, now: Duration, lenient: bool) -> C
         && let Some(mut news) = calm.still.news(&reading)
     {
         news.retain(|place| !calm.suspects.contains(place));
-        let were_changing = calm.still.count(Unrest::Changing);
+        let unrest = |still: &Still| (still.count(Unrest::Changing), still.count(Unrest::Flashing));
+        let were = unrest(&calm.still);
         if news.is_empty() && calm.still.absorb(&reading) {
-            let are_changing = calm.still.count(Unrest::Changing);
-            if are_changing <= changing && calm.still.count(Unrest::Flashing) <= flashing {
-                let since = if are_changing > were_changing { now } else { calm.since };
+            let are = unrest(&calm.still);
+            if are.0 <= changing && are.1 <= flashing {
+                // The first flash of a hint looks like a match being cleared, so the wait starts over.
+                let sparkles = if calm.still.has_line() { 0 } else { CHANGING };
+                let since = if are.0 > were.0 || are.1 > were.1 + sparkles { now } else { calm.since };
                 return Calm { lasted: now - since, since, looks: calm.looks + 1, ..calm };
             }
         } else if calm.suspects.len() + news.len() <= flashing {
