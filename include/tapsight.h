@@ -25,6 +25,41 @@
 #define TS_ABI_VERSION 1
 
 /**
+ * No part of the board, or empty.
+ */
+#define TS_CONTENT_HOLE 0
+
+/**
+ * A plain piece.
+ */
+#define TS_CONTENT_PIECE 1
+
+/**
+ * A powered piece. With no kind it is a special, such as a colour bomb.
+ */
+#define TS_CONTENT_BONUS 2
+
+/**
+ * A piece that cannot move.
+ */
+#define TS_CONTENT_LOCKED 3
+
+/**
+ * Something that neither moves nor matches.
+ */
+#define TS_CONTENT_OBSTACLE 4
+
+/**
+ * Something that could not be told.
+ */
+#define TS_CONTENT_UNKNOWN 5
+
+/**
+ * The kind of a cell that has none.
+ */
+#define TS_NO_KIND -1
+
+/**
  * Bytes red, green, blue.
  */
 #define TS_FORMAT_RGB 1
@@ -48,6 +83,36 @@
  * Bytes blue, green, red.
  */
 #define TS_FORMAT_BGR 5
+
+/**
+ * A 2x2 square of one kind is a match.
+ */
+#define TS_RULE_SQUARES 1
+
+/**
+ * A bonus may be swapped with any movable neighbour, match or not.
+ */
+#define TS_RULE_BONUSES_ALWAYS_SWAP 2
+
+/**
+ * A locked piece cannot move, but is part of a match of its kind.
+ */
+#define TS_RULE_LOCKED_PIECES_MATCH 4
+
+/**
+ * An obstacle is hit by a match beside it.
+ */
+#define TS_RULE_MATCHES_HIT_OBSTACLES 8
+
+/**
+ * A goal that counts hits on obstacles.
+ */
+#define TS_GOAL_OBSTACLES -1
+
+/**
+ * A goal that counts hits on locks.
+ */
+#define TS_GOAL_LOCKS -2
 
 /**
  * How a call went. Errors are negative.
@@ -95,9 +160,64 @@ typedef int32_t ts_status;
 #endif // __cplusplus
 
 /**
+ * The shape of a match.
+ */
+enum ts_shape
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /**
+     * No match: the swap is legal because it moves a bonus.
+     */
+    TS_SHAPE_BONUS = 0,
+    /**
+     * A line of three.
+     */
+    TS_SHAPE_THREE = 1,
+    /**
+     * A 2x2 square.
+     */
+    TS_SHAPE_SQUARE = 2,
+    /**
+     * A line of four.
+     */
+    TS_SHAPE_FOUR = 3,
+    /**
+     * Two lines that share an end.
+     */
+    TS_SHAPE_L = 4,
+    /**
+     * Two lines that meet elsewhere.
+     */
+    TS_SHAPE_T = 5,
+    /**
+     * A line of five or more.
+     */
+    TS_SHAPE_FIVE = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ts_shape ts_shape;
+#else
+typedef uint32_t ts_shape;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
+ * A match-3 board.
+ */
+typedef struct ts_board ts_board;
+
+/**
  * A decoded picture.
  */
 typedef struct ts_image ts_image;
+
+/**
+ * Reads frame after frame of one game, and keeps its geometry and kinds stable.
+ */
+typedef struct ts_reader ts_reader;
 
 /**
  * A view of the caller's pixels. They are read in place, and only during a call.
@@ -137,6 +257,244 @@ typedef struct {
     uint32_t bottom_up;
 } ts_frame;
 
+/**
+ * A position in a frame.
+ */
+typedef struct {
+    /**
+     * Pixels from the left.
+     */
+    float x;
+    /**
+     * Pixels from the top.
+     */
+    float y;
+} ts_point;
+
+/**
+ * A board's size, and where it lies in the frame.
+ */
+typedef struct {
+    /**
+     * `sizeof(ts_grid)`.
+     */
+    uint32_t struct_size;
+    /**
+     * From 1 to 64.
+     */
+    uint32_t rows;
+    /**
+     * From 1 to 64.
+     */
+    uint32_t cols;
+    /**
+     * The centre of the top left cell.
+     */
+    ts_point origin;
+    /**
+     * The pixels between columns, and between rows.
+     */
+    ts_point pitch;
+} ts_grid;
+
+/**
+ * One cell of a board.
+ */
+typedef struct {
+    /**
+     * One of `TS_CONTENT_*`.
+     */
+    uint32_t content;
+    /**
+     * From 0 to 255, or `TS_NO_KIND`. Pieces of one kind match.
+     */
+    int32_t kind;
+    /**
+     * From 0 to 1. Below 0.5 the cell takes part in no swap, so a game that supplies its board gives 1.
+     */
+    float confidence;
+} ts_cell;
+
+/**
+ * A box of whole pixels.
+ */
+typedef struct {
+    /**
+     * The first column inside.
+     */
+    uint32_t x;
+    /**
+     * The first row inside.
+     */
+    uint32_t y;
+    /**
+     * How many columns.
+     */
+    uint32_t width;
+    /**
+     * How many rows.
+     */
+    uint32_t height;
+} ts_rect;
+
+/**
+ * A picture of one kind of piece.
+ */
+typedef struct {
+    /**
+     * What to call the kind.
+     */
+    const char *name;
+    /**
+     * One piece, cropped to its cell.
+     */
+    const ts_frame *frame;
+} ts_example;
+
+/**
+ * What the caller knows about a game. A part that is left zero is not known. The reader copies what it needs.
+ */
+typedef struct {
+    /**
+     * `sizeof(ts_hints)`.
+     */
+    uint32_t struct_size;
+    /**
+     * The part of the frame that holds the board.
+     */
+    ts_rect region;
+    /**
+     * The board's rows.
+     */
+    uint32_t rows;
+    /**
+     * The board's columns.
+     */
+    uint32_t cols;
+    /**
+     * One for each kind, which gets its index as its number.
+     */
+    const ts_example *examples;
+    /**
+     * How many `examples` there are.
+     */
+    size_t example_count;
+} ts_hints;
+
+/**
+ * What a reader makes of the frames so far.
+ */
+typedef struct {
+    /**
+     * `sizeof(ts_reader_state)`.
+     */
+    uint32_t struct_size;
+    /**
+     * Not 0 where the last few frames agree, idle sparkle and hints aside.
+     */
+    uint32_t settled;
+    /**
+     * Goes up when a new layout is noticed. Kinds can be compared within one layout.
+     */
+    uint32_t layout;
+} ts_reader_state;
+
+/**
+ * A cell's position on its board, from the top left.
+ */
+typedef struct {
+    /**
+     * Rows from the top.
+     */
+    uint32_t row;
+    /**
+     * Columns from the left.
+     */
+    uint32_t col;
+} ts_place;
+
+/**
+ * Something that the level asks for.
+ */
+typedef struct {
+    /**
+     * A kind, or one of `TS_GOAL_*`.
+     */
+    int32_t target;
+    /**
+     * How many more count.
+     */
+    uint32_t remaining;
+} ts_goal;
+
+/**
+ * A game's rules and a level's goals. With none, only a line of three or more makes a swap legal.
+ */
+typedef struct {
+    /**
+     * `sizeof(ts_rules)`.
+     */
+    uint32_t struct_size;
+    /**
+     * Any of `TS_RULE_*`, joined with `|`.
+     */
+    uint32_t flags;
+    /**
+     * What to rank swaps by, after certainty.
+     */
+    const ts_goal *goals;
+    /**
+     * How many `goals` there are.
+     */
+    size_t goal_count;
+} ts_rules;
+
+/**
+ * One legal swap.
+ */
+typedef struct {
+    /**
+     * The piece to drag.
+     */
+    ts_place from;
+    /**
+     * Where to drag it.
+     */
+    ts_place to;
+    /**
+     * The centre of `from` in the frame.
+     */
+    ts_point start;
+    /**
+     * The centre of `to` in the frame.
+     */
+    ts_point end;
+    /**
+     * The best shape that it makes.
+     */
+    ts_shape shape;
+    /**
+     * How many cells the swap itself clears. `ts_board_json` lists them.
+     */
+    uint32_t cleared;
+    /**
+     * How many more are matched as pieces fall, whatever the refills are.
+     */
+    uint32_t cascade;
+    /**
+     * Progress toward the goals.
+     */
+    uint32_t gain;
+    /**
+     * How many obstacles and locks are hit.
+     */
+    uint32_t obstacles;
+    /**
+     * The lowest confidence among its cells.
+     */
+    float certainty;
+} ts_swap;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -155,6 +513,41 @@ ts_status ts_set_threads(uint32_t count);
  * Joins the library's threads. Call it before unloading the library. Handles stay valid, and later calls work.
  */
 ts_status ts_shutdown(void);
+
+/**
+ * Reads the board in a frame of any match-3 game, or gives `TS_NOT_FOUND`. Free the result with `ts_board_free`.
+ */
+ts_status ts_board_read(const ts_frame *frame, ts_board **out);
+
+/**
+ * Makes a board from the game's own cells, row after row. Free the result with `ts_board_free`.
+ */
+ts_status ts_board_new(const ts_grid *grid, const ts_cell *cells, size_t cell_count, ts_board **out);
+
+/**
+ * Makes a board from rows of letters, such as "AABA/CDCD". Free the result with `ts_board_free`.
+ */
+ts_status ts_board_parse(const char *letters, ts_board **out);
+
+/**
+ * Fills `out` with the board's size and position.
+ */
+ts_status ts_board_grid(const ts_board *board, ts_grid *out);
+
+/**
+ * Fills `out` with one cell.
+ */
+ts_status ts_board_cell(const ts_board *board, uint32_t row, uint32_t col, ts_cell *out);
+
+/**
+ * Frees a board that `ts_board_read`, `ts_board_new` or `ts_board_parse` made.
+ */
+void ts_board_free(ts_board *board);
+
+/**
+ * Frees text that the library handed over.
+ */
+void ts_string_free(char *text);
 
 /**
  * Reads a PNG, JPEG, WebP or BMP file. Free the result with `ts_image_free`.
@@ -177,9 +570,53 @@ ts_status ts_image_frame(const ts_image *image, ts_frame *out);
 void ts_image_free(ts_image *image);
 
 /**
+ * Makes a reader. `hints` may be null. Free the result with `ts_reader_free`.
+ */
+ts_status ts_reader_new(const ts_hints *hints, ts_reader **out);
+
+/**
+ * Reads the next frame, or gives `TS_NOT_FOUND`. The reader owns the board, which lasts until its next read or its
+ * end. While it tracks a board, this allocates nothing.
+ */
+ts_status ts_reader_read(ts_reader *reader, const ts_frame *frame, const ts_board **out);
+
+/**
+ * Fills `out` with whether the board has settled, and its layout's number.
+ */
+ts_status ts_reader_get_state(const ts_reader *reader, ts_reader_state *out);
+
+/**
+ * Teaches the reader that the game refused to swap two cells of the board that it last found. Call it once the pieces
+ * are back in their places.
+ */
+ts_status ts_reader_refused(ts_reader *reader, ts_place a, ts_place b);
+
+/**
+ * Makes the reader forget all but its hints.
+ */
+ts_status ts_reader_reset(ts_reader *reader);
+
+/**
+ * Frees a reader, and with it the board that it last gave.
+ */
+void ts_reader_free(ts_reader *reader);
+
+/**
  * The cause of this thread's last error, or "". The library owns the text until this thread's next error.
  */
 const char *ts_last_error(void);
+
+/**
+ * Writes the best `capacity` legal swaps to `swaps`, best first. `total` gets how many there are in all, which may be
+ * more. `rules` may be null.
+ */
+ts_status ts_board_swaps(const ts_board *board, const ts_rules *rules, ts_swap *swaps, size_t capacity, size_t *total);
+
+/**
+ * The board and all of its swaps, as `tapsight board --json` prints them. `rules` may be null. Free the result with
+ * `ts_string_free`.
+ */
+ts_status ts_board_json(const ts_board *board, const ts_rules *rules, char **out);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -4,9 +4,7 @@
 //! a pointer's ABI, and need no `unsafe`. Arrays, text and size-versioned structs come as raw pointers, and are read
 //! here. Each `unsafe` function below asks only what the header asks of C: a pointer is null, or valid for the call.
 
-#![allow(dead_code)]
-
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, CString, c_char};
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -28,6 +26,24 @@ pub fn make<T>(out: Option<&mut MaybeUninit<*mut T>>, body: impl FnOnce() -> Res
         *out = Box::into_raw(Box::new(body()?));
         Ok(())
     })
+}
+
+/// Like [`make`], for text that the caller frees with `ts_string_free`.
+pub fn make_string(out: Option<&mut MaybeUninit<*mut c_char>>, body: impl FnOnce() -> Result<String>) -> ts_status {
+    call(|| {
+        let out = required(out, "out")?.write(std::ptr::null_mut());
+        *out = CString::new(body()?).map_err(|_| Failure::internal("a zero inside text"))?.into_raw();
+        Ok(())
+    })
+}
+
+/// Frees text that the library handed over.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ts_string_free(text: *mut c_char) {
+    if !text.is_null() {
+        // SAFETY: by the header's contract, the pointer came from `make_string` and is used no more.
+        drop(unsafe { CString::from_raw(text) });
+    }
 }
 
 /// Ends a handle. It is null, or came from [`make`] and has not been freed.
@@ -54,6 +70,16 @@ pub unsafe fn array<'a, T>(items: *const T, len: usize, name: &str) -> Result<&'
     }
     // SAFETY: not null, of a possible length, and valid by the caller's word.
     Ok(unsafe { std::slice::from_raw_parts(items, len) })
+}
+
+/// Writes as many of `items` as fit into the caller's array. It may be null where it has no room.
+pub unsafe fn fill<T>(out: *mut T, capacity: usize, name: &str, items: impl Iterator<Item = T>) -> Result<()> {
+    required((capacity == 0 || !out.is_null()).then_some(()), name)?;
+    for (index, item) in items.take(capacity).enumerate() {
+        // SAFETY: not null, and with room for `capacity` items by the caller's word.
+        unsafe { out.add(index).write(item) };
+    }
+    Ok(())
 }
 
 /// Text that ends with a zero.

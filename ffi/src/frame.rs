@@ -1,7 +1,5 @@
 //! Frames, points and boxes, and image files for programs that have no decoder of their own.
 
-#![allow(dead_code)]
-
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 

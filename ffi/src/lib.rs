@@ -5,9 +5,12 @@
 // Types carry their C names. Every function has the one safety contract that opens the header.
 #![allow(non_camel_case_types, clippy::missing_safety_doc)]
 
+mod board;
 mod boundary;
 mod frame;
+mod reader;
 mod status;
+mod swaps;
 
 use boundary::call;
 use status::ts_status;

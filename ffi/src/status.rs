@@ -1,7 +1,5 @@
 //! Status codes, and the message that goes with the last one.
 
-#![allow(dead_code)]
-
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
 

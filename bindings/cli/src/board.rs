@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use tapsight::{Result, files, read_board};
+use tapsight::solver::{Rules, Solver};
+use tapsight::{BoardReport, Result, files};
 
+use crate::game::GameArgs;
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -12,12 +14,15 @@ pub struct Args {
     image: PathBuf,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    game: GameArgs,
 }
 
 pub fn run(args: &Args) -> Result<bool> {
     let image = files::load(&args.image)?;
-    let board = read_board(&image.frame());
-    let text = board.as_ref().map_or("no board".into(), ToString::to_string);
-    args.output.report(&board, text, || image.clone())?;
+    let (mut reader, mut solver) = (args.game.reader()?, Solver::new(args.game.rules(Rules::default())));
+    let board = reader.read(&image.frame());
+    let report = BoardReport { board, swaps: board.map_or(&[], |board| solver.solve(board, &[])) };
+    args.output.report(&report, report, || report.overlay(&image.frame()))?;
     Ok(board.is_some())
 }

@@ -1,6 +1,7 @@
 //! The `tapsight` command as a library, which the Python wheel reuses. Each subcommand has a file.
 
 mod board;
+mod game;
 mod output;
 
 use std::ffi::OsString;

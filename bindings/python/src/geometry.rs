@@ -1,7 +1,5 @@
 //! Boxes as Python has them: `(x, y, width, height)`.
 
-#![allow(dead_code)]
-
 use pyo3::prelude::*;
 use tapsight::Rect;
 

@@ -1,9 +1,12 @@
 //! `tapsight._native`. Each area has a file, whose `register` adds its names to the module.
 
+mod board;
 mod errors;
 mod geometry;
 mod image_arg;
 mod picture;
+mod reader;
+mod swaps;
 
 use std::ffi::OsString;
 
@@ -26,6 +29,9 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(set_threads, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
+    board::register(module)?;
     picture::register(module)?;
+    reader::register(module)?;
+    swaps::register(module)?;
     Ok(())
 }

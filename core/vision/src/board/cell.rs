@@ -27,6 +27,20 @@ pub enum Content {
     Unknown,
 }
 
+impl Content {
+    /// The word for it in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Hole => "hole",
+            Self::Piece => "piece",
+            Self::Bonus => "bonus",
+            Self::Locked => "locked",
+            Self::Obstacle => "obstacle",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
 /// One cell of a board.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

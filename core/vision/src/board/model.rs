@@ -150,6 +150,14 @@ impl Board {
         (place.row < self.rows && place.col < self.cols).then(|| &self[place])
     }
 
+    /// Refuses two places from outside that are not neighbouring cells of this board.
+    pub fn check_swap(&self, a: Place, b: Place) -> Result<()> {
+        if self.get(a).is_some() && self.get(b).is_some() && a.touches(b) {
+            return Ok(());
+        }
+        Err(Error::BadInput(format!("{a} and {b} are not neighbours on a board of {}x{}", self.rows, self.cols)))
+    }
+
     /// The cells of one row.
     #[inline]
     pub fn row(&self, row: usize) -> &[Cell] {
