@@ -3,6 +3,7 @@
 mod board;
 mod game;
 mod output;
+mod play;
 
 use std::ffi::OsString;
 
@@ -24,15 +25,21 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Clear a level of the built-in sample game from its pixels, offline
+    Demo(play::DemoArgs),
     /// Read the match-3 board in a screenshot, and list its legal swaps
     Board(board::Args),
+    /// Play the match-3 game on a screen
+    Play(play::Args),
 }
 
 impl Command {
     /// True where something was found or passed.
     fn run(self) -> tapsight::Result<bool> {
         match self {
+            Self::Demo(args) => play::demo(&args),
             Self::Board(args) => board::run(&args),
+            Self::Play(args) => play::run(&args),
         }
     }
 }

@@ -5,7 +5,9 @@ mod errors;
 mod geometry;
 mod image_arg;
 mod picture;
+mod play;
 mod reader;
+mod sample;
 mod swaps;
 
 use std::ffi::OsString;
@@ -31,7 +33,9 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     board::register(module)?;
     picture::register(module)?;
+    play::register(module)?;
     reader::register(module)?;
+    sample::register(module)?;
     swaps::register(module)?;
     Ok(())
 }

@@ -3,11 +3,20 @@
 //! This is the crate to depend on. It re-exports perception, and adds what touches the outside: files and devices.
 
 mod board_report;
+mod connect;
 mod error;
 pub mod files;
+mod player;
+mod run_folder;
 
 pub use board_report::BoardReport;
+pub use connect::connect;
 pub use error::{Error, Fault, Result};
+pub use player::Player;
+pub use run_folder::{RunFolder, summary_json};
+pub use tapsight_agent as agent;
+pub use tapsight_devices as devices;
 pub use tapsight_protocol::{Action, Device, DeviceError, Outcome};
+pub use tapsight_sample as sample;
 pub use tapsight_vision::Error as VisionError;
 pub use tapsight_vision::*;
