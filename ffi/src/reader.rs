@@ -86,8 +86,8 @@ pub unsafe extern "C" fn ts_reader_new(
 ) -> ts_status {
     make(out, || {
         // SAFETY: the header's contract.
-        let hints =
-            if hints.is_null() { Hints::default() } else { unsafe { boundary::read(hints, "hints")?.owned()? } };
+        let hints = (!hints.is_null()).then(|| unsafe { boundary::read(hints, "hints")?.owned() });
+        let hints = hints.transpose()?.unwrap_or_default();
         Ok(ts_reader { reader: BoardReader::with_hints(hints)?, last: ts_board { board: Board::default() } })
     })
 }
