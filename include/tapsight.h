@@ -115,6 +115,21 @@
 #define TS_GOAL_LOCKS -2
 
 /**
+ * A near miss is drawn differently, as with other text on the same button.
+ */
+#define TS_MISS_SHAPE 1
+
+/**
+ * A near miss has the right shape, but is greyed, dimmed or recoloured.
+ */
+#define TS_MISS_COLOR 2
+
+/**
+ * A near miss would be a hit, but its size is outside the scales that were searched.
+ */
+#define TS_MISS_SCALE 3
+
+/**
  * How a call went. Errors are negative.
  */
 enum ts_status
@@ -210,14 +225,34 @@ typedef uint32_t ts_shape;
 typedef struct ts_board ts_board;
 
 /**
+ * A list of hits: by name, and best first within a name.
+ */
+typedef struct ts_hits ts_hits;
+
+/**
  * A decoded picture.
  */
 typedef struct ts_image ts_image;
 
 /**
+ * Follows a set from frame to frame. What it remembers saves time, and never changes an answer.
+ */
+typedef struct ts_matcher ts_matcher;
+
+/**
  * Reads frame after frame of one game, and keeps its geometry and kinds stable.
  */
 typedef struct ts_reader ts_reader;
+
+/**
+ * A picture to look for.
+ */
+typedef struct ts_template ts_template;
+
+/**
+ * Named templates that share the work on a frame. Where two explain the same place, the better one gets it.
+ */
+typedef struct ts_template_set ts_template_set;
 
 /**
  * A view of the caller's pixels. They are read in place, and only during a call.
@@ -495,6 +530,58 @@ typedef struct {
     float certainty;
 } ts_swap;
 
+/**
+ * One occurrence of a template.
+ */
+typedef struct {
+    /**
+     * The template's name in its set, or "". It is valid until the hits are freed.
+     */
+    const char *name;
+    /**
+     * The whole template's box.
+     */
+    ts_rect rect;
+    /**
+     * From 0 to 1, where 1 is a perfect match.
+     */
+    float score;
+    /**
+     * The occurrence's size over the template's.
+     */
+    float scale;
+} ts_hit;
+
+/**
+ * How to search. A field left at 0 has its default, and so has every field where a function is given null.
+ */
+typedef struct {
+    /**
+     * `sizeof(ts_find_options)`.
+     */
+    uint32_t struct_size;
+    /**
+     * The least size on screen over the template's own: 0.5. For a known scale, set both to it.
+     */
+    float min_scale;
+    /**
+     * The greatest: 2.
+     */
+    float max_scale;
+    /**
+     * The least score of a hit: 0.8.
+     */
+    float threshold;
+    /**
+     * Search only here. All zero for the whole frame.
+     */
+    ts_rect region;
+    /**
+     * Not 0 to find greyed, dimmed and tinted twins too.
+     */
+    uint32_t ignore_color;
+} ts_find_options;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -617,6 +704,101 @@ ts_status ts_board_swaps(const ts_board *board, const ts_rules *rules, ts_swap *
  * `ts_string_free`.
  */
 ts_status ts_board_json(const ts_board *board, const ts_rules *rules, char **out);
+
+/**
+ * How many hits there are. 0 for null.
+ */
+size_t ts_hits_count(const ts_hits *hits);
+
+/**
+ * The array of hits, which is valid until they are freed. Null for null.
+ */
+const ts_hit *ts_hits_items(const ts_hits *hits);
+
+/**
+ * Frees a list of hits.
+ */
+void ts_hits_free(ts_hits *hits);
+
+/**
+ * Copies `image` as a template. Its alpha, if it has one, is the mask. Free the result with `ts_template_free`.
+ */
+ts_status ts_template_new(const ts_frame *image, ts_template **out);
+
+/**
+ * Finds every occurrence. With none, the list is empty. Free it with `ts_hits_free`.
+ */
+ts_status ts_template_find_all(const ts_template *wanted,
+                               const ts_frame *frame,
+                               const ts_find_options *options,
+                               ts_hits **out);
+
+/**
+ * Gives the place that came closest, and a `TS_MISS_*`. `TS_NOT_FOUND` where there is a hit, or nothing comes close.
+ */
+ts_status ts_template_near_miss(const ts_template *wanted,
+                                const ts_frame *frame,
+                                const ts_find_options *options,
+                                ts_hit *place,
+                                uint32_t *reason);
+
+/**
+ * Frees a template. Sets that were made from it stay valid.
+ */
+void ts_template_free(ts_template *wanted);
+
+/**
+ * Makes a set of `count` names and as many templates. Free the result with `ts_template_set_free`.
+ */
+ts_status ts_template_set_new(const char *const *names,
+                              const ts_template *const *templates,
+                              size_t count,
+                              ts_template_set **out);
+
+/**
+ * Reads a folder of pictures, each named by its path there without the extension. Free the result with
+ * `ts_template_set_free`.
+ */
+ts_status ts_template_set_load(const char *folder, ts_template_set **out);
+
+/**
+ * Finds every occurrence of every template. Free the list with `ts_hits_free`.
+ */
+ts_status ts_template_set_find_all(const ts_template_set *set,
+                                   const ts_frame *frame,
+                                   const ts_find_options *options,
+                                   ts_hits **out);
+
+/**
+ * Frees a set. Matchers that were made from it stay valid.
+ */
+void ts_template_set_free(ts_template_set *set);
+
+/**
+ * Makes a matcher. Free the result with `ts_matcher_free`.
+ */
+ts_status ts_matcher_new(const ts_template_set *set, const ts_find_options *options, ts_matcher **out);
+
+/**
+ * Like `ts_template_set_find_all`, but searches only the pixels that changed. Free the list with `ts_hits_free`.
+ */
+ts_status ts_matcher_find_all(ts_matcher *matcher, const ts_frame *frame, ts_hits **out);
+
+/**
+ * Lists one of those hits, or none where there are none. It tries the last places and the learnt scale first. Free
+ * the list with `ts_hits_free`.
+ */
+ts_status ts_matcher_find_any(ts_matcher *matcher, const ts_frame *frame, ts_hits **out);
+
+/**
+ * The device's scale, as learnt from the latest hits. 0 before the first hit, and for null.
+ */
+float ts_matcher_scale(const ts_matcher *matcher);
+
+/**
+ * Frees a matcher.
+ */
+void ts_matcher_free(ts_matcher *matcher);
 
 #ifdef __cplusplus
 }  // extern "C"

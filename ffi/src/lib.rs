@@ -11,6 +11,7 @@ mod frame;
 mod reader;
 mod status;
 mod swaps;
+mod templates;
 
 use boundary::call;
 use status::ts_status;

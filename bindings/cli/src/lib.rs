@@ -1,6 +1,7 @@
 //! The `tapsight` command as a library, which the Python wheel reuses. Each subcommand has a file.
 
 mod board;
+mod find;
 mod game;
 mod output;
 mod play;
@@ -31,6 +32,8 @@ enum Command {
     Board(board::Args),
     /// Play the match-3 game on a screen
     Play(play::Args),
+    /// Find a template, or a folder of them, in a screenshot
+    Find(find::Args),
 }
 
 impl Command {
@@ -40,6 +43,7 @@ impl Command {
             Self::Demo(args) => play::demo(&args),
             Self::Board(args) => board::run(&args),
             Self::Play(args) => play::run(&args),
+            Self::Find(args) => find::run(&args),
         }
     }
 }

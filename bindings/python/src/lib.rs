@@ -9,6 +9,7 @@ mod play;
 mod reader;
 mod sample;
 mod swaps;
+mod templates;
 
 use std::ffi::OsString;
 
@@ -37,5 +38,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     reader::register(module)?;
     sample::register(module)?;
     swaps::register(module)?;
+    templates::register(module)?;
     Ok(())
 }

@@ -8,6 +8,7 @@ mod error;
 pub mod files;
 mod player;
 mod run_folder;
+mod template_files;
 
 pub use board_report::BoardReport;
 pub use connect::connect;
@@ -20,3 +21,4 @@ pub use tapsight_protocol::{Action, Device, DeviceError, Outcome};
 pub use tapsight_sample as sample;
 pub use tapsight_vision::Error as VisionError;
 pub use tapsight_vision::*;
+pub use template_files::{load_template, load_templates};

@@ -9,6 +9,7 @@ pub mod geometry;
 pub mod overlay;
 pub mod shrink;
 pub mod solver;
+pub mod template;
 pub mod threads;
 
 pub use board::{Board, BoardReader, Cell, Content, Hints, Lattice, Place, read_board};
@@ -16,3 +17,4 @@ pub use error::{Error, Result};
 pub use frame::{Frame, Image, PixelFormat, RowOrder};
 pub use geometry::{Point, Rect};
 pub use solver::{Goal, Rules, Solver, Swap};
+pub use template::{FindOptions, Hit, Matcher, NearMiss, Template, TemplateSet};

@@ -16,6 +16,7 @@
 
 mod board;
 mod color;
+mod hits;
 mod text;
 
 pub use board::board;

@@ -5,4 +5,5 @@ mod frames;
 mod overlay;
 mod shrink;
 mod solver;
+mod templates;
 mod threads;

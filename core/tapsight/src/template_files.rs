@@ -1,0 +1,56 @@
+//! Templates from files and folders.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::{Error, Result, Template, TemplateSet, VisionError, files, threads};
+
+/// The files of a folder that count as templates.
+const EXTENSIONS: [&str; 5] = ["png", "jpg", "jpeg", "webp", "bmp"];
+/// Far more than any game has. A folder with more is the wrong folder.
+const MAX_TEMPLATES: usize = 10_000;
+
+/// Reads one template. An error names the file.
+pub fn load_template(path: impl AsRef<Path>) -> Result<Template> {
+    let image = files::load(&path)?;
+    Template::new(&image.frame()).map_err(|cause| refusal(path.as_ref(), cause))
+}
+
+/// Reads every picture in `folder` and the folders inside it, except hidden ones. A template's name is its path there
+/// without the extension, such as `shop/buy`.
+pub fn load_templates(folder: impl AsRef<Path>) -> Result<TemplateSet> {
+    let (folder, mut named) = (folder.as_ref(), Vec::new());
+    list(folder, "", &mut named)?;
+    if named.is_empty() {
+        return Err(refusal(folder, "the folder has no PNG, JPEG, WebP or BMP files"));
+    }
+    named.sort();
+    let templates = threads::map(&named, |(name, path)| Ok((name.clone(), load_template(path)?)));
+    TemplateSet::new(templates.into_iter().collect::<Result<Vec<_>>>()?).map_err(|cause| refusal(folder, cause))
+}
+
+fn list(folder: &Path, prefix: &str, named: &mut Vec<(String, PathBuf)>) -> Result<()> {
+    for entry in fs::read_dir(folder).map_err(|cause| refusal(folder, cause))? {
+        let entry = entry.map_err(|cause| refusal(folder, cause))?;
+        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+        if name.starts_with('.') {
+            continue;
+        }
+        // A link to a folder is not followed, because it may lead in a circle.
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            list(&path, &format!("{prefix}{name}/"), named)?;
+        } else if let Some((stem, extension)) = name.rsplit_once('.')
+            && EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension))
+        {
+            named.push((format!("{prefix}{stem}"), path));
+        }
+        if named.len() > MAX_TEMPLATES {
+            return Err(refusal(folder, format!("there are over {MAX_TEMPLATES} pictures")));
+        }
+    }
+    Ok(())
+}
+
+fn refusal(path: &Path, cause: impl ToString) -> Error {
+    VisionError::BadInput(format!("{}: {}", path.display(), cause.to_string())).into()
+}

@@ -1,0 +1,35 @@
+//! The vector loads that the kernels share.
+
+use fearless_simd::{f32x16, prelude::*};
+
+/// Floats in one vector. Every float plane is padded to a multiple of it.
+pub const LANES: usize = 16;
+
+/// The 16 bytes from `at` on as floats, with zeros past the end.
+#[inline(always)]
+pub fn widen<S: Simd>(simd: S, bytes: &[u8], at: usize) -> f32x16<S> {
+    let block: [u8; LANES] = match bytes.get(at..).and_then(<[u8]>::first_chunk) {
+        Some(block) => *block,
+        None => tail(bytes, at),
+    };
+    let (low, high) = fearless_simd::u8x16::load_array(simd, block).widen();
+    let (low, high) = low.combine(high).widen();
+    low.combine(high).cast_signed().to_float()
+}
+
+#[cold]
+fn tail(bytes: &[u8], at: usize) -> [u8; LANES] {
+    std::array::from_fn(|lane| bytes.get(at + lane).copied().unwrap_or(0))
+}
+
+/// The 16 floats from `at` on.
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, values: &[f32], at: usize) -> f32x16<S> {
+    f32x16::from_slice(simd, &values[at..at + LANES])
+}
+
+/// A vector of zeros.
+#[inline(always)]
+pub fn zero<S: Simd>(simd: S) -> f32x16<S> {
+    f32x16::splat(simd, 0.0)
+}

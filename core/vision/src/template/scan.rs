@@ -1,0 +1,149 @@
+//! Runs one rung over its pyramid level: byte probes reject 64 places at a time, and the rest are correlated.
+
+use std::ops::Range;
+
+use fearless_simd::{Level as Cpu, dispatch, f32x16, prelude::*, u8x64};
+
+use super::lanes::{widen, zero};
+use super::pyramid::Level;
+use super::rung::{GROUP, Probe, Rung};
+
+const BLOCK: usize = 64;
+/// How far a group's mean luma and chroma may stray. It is well past what the score allows, to leave room for badges.
+const TOLERANCES: [f32; 3] = [44.0, 22.0, 22.0];
+/// The share of the template's contrast that a place must show, with and without regard to colour.
+const CONTRAST_SHARES: (f32, f32) = (0.5, 0.15);
+/// Bytes by which rounding and compression may shrink a contrast.
+const NOISE: f32 = 3.0;
+/// The share of the template's correlation with itself that a place must reach.
+const CORRELATION_SHARE: f32 = 0.8;
+
+/// A place that passed: the top left cell, and the correlation there.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Spot {
+    pub y: u32,
+    pub x: u32,
+    pub correlation: f32,
+}
+
+/// How forgiving a scan is.
+#[derive(Clone, Copy)]
+pub struct Leniency {
+    pub checks_color: bool,
+    /// 1 for the default threshold, and more for lower ones.
+    pub slack: f32,
+}
+
+/// A probe in the terms of one level.
+struct Gate {
+    offsets: [[usize; GROUP]; 2],
+    bounds: [(u8, u8); 2],
+    contrast: u8,
+}
+
+impl Gate {
+    fn new(probe: &Probe, level: &Level, leniency: Leniency) -> Self {
+        let (tolerance, share) = match leniency.checks_color {
+            true => (TOLERANCES[probe.plane] * leniency.slack, CONTRAST_SHARES.0),
+            false => (255.0, CONTRAST_SHARES.1),
+        };
+        // Streams keep chroma at half size, so a fine level may have lost half of its contrast.
+        let share = if probe.plane == 0 { share } else { share * 0.7 };
+        Self {
+            offsets: probe.groups.map(|group| group.map(|(col, row)| level.offset(probe.plane, col, row))),
+            bounds: probe.bounds.map(|(low, high)| ((low - tolerance) as u8, (high + tolerance) as u8)),
+            contrast: (probe.contrast * share / leniency.slack - NOISE + 1.0) as u8,
+        }
+    }
+
+    /// A bit for each of the 64 places at the start of `bytes` that passes.
+    #[inline(always)]
+    fn passes<S: Simd>(&self, simd: S, bytes: &[u8]) -> u64 {
+        let (high, low) = (group_mean(simd, bytes, &self.offsets[0]), group_mean(simd, bytes, &self.offsets[1]));
+        let [(high_min, high_max), (low_min, low_max)] = self.bounds;
+        let within = high.simd_ge(high_min) & high.simd_le(high_max) & low.simd_ge(low_min) & low.simd_le(low_max);
+        (within & high.saturating_sub(low).simd_ge(self.contrast)).to_bitmask()
+    }
+}
+
+#[inline(always)]
+fn group_mean<S: Simd>(simd: S, bytes: &[u8], offsets: &[usize; GROUP]) -> u8x64<S> {
+    #[inline(always)]
+    fn mean<S: Simd>(a: u8x64<S>, b: u8x64<S>) -> u8x64<S> {
+        (a | b) - ((a ^ b) >> 1)
+    }
+    let mut cells = [u8x64::splat(simd, 0); GROUP];
+    for (cell, &at) in cells.iter_mut().zip(offsets) {
+        *cell = u8x64::from_slice(simd, &bytes[at..at + BLOCK]);
+    }
+    let [a, b, c, d, e, f, g, h] = cells;
+    mean(mean(mean(a, b), mean(c, d)), mean(mean(e, f), mean(g, h)))
+}
+
+/// How many places a rung has across and down its level.
+pub fn places(rung: &Rung, level: &Level) -> (usize, usize) {
+    ((level.width + 1).saturating_sub(rung.size.0), (level.height + 1).saturating_sub(rung.size.1))
+}
+
+/// The spots among `lines`, each a row and a run of columns, in their order.
+pub fn scan(rung: &Rung, level: &Level, leniency: Leniency, lines: &[(usize, Range<usize>)]) -> Vec<Spot> {
+    let gates: Vec<Gate> = rung.probes.iter().map(|probe| Gate::new(probe, level, leniency)).collect();
+    let floor = rung.steadiness * CORRELATION_SHARE.powf(leniency.slack);
+    let mut spots = Vec::new();
+    dispatch!(Cpu::new(), simd => {
+        for (y, run) in lines {
+            for left in run.clone().step_by(BLOCK) {
+                let bytes = &level.bytes[level.offset(0, left, *y)..];
+                let mut alive = u64::MAX >> BLOCK.saturating_sub(run.end - left);
+                for gate in &gates {
+                    alive &= gate.passes(simd, bytes);
+                    if alive == 0 {
+                        break;
+                    }
+                }
+                while alive != 0 {
+                    let lane = alive.trailing_zeros() as usize;
+                    alive &= alive - 1;
+                    let correlation = correlate(simd, rung, level, &bytes[lane..]);
+                    if correlation >= floor {
+                        spots.push(Spot { y: *y as u32, x: (left + lane) as u32, correlation });
+                    }
+                }
+            }
+        }
+    });
+    spots
+}
+
+#[inline(always)]
+fn correlate<S: Simd>(simd: S, rung: &Rung, level: &Level, bytes: &[u8]) -> f32 {
+    let (mut shared, mut squares, mut means) = (zero(simd), zero(simd), 0.0);
+    for (plane, strips) in &rung.strips {
+        let mut sum = zero(simd);
+        for strip in strips {
+            let values = widen(simd, bytes, level.offset(*plane, strip.col, strip.row));
+            let weighted = values * f32x16::load_array_ref(simd, &strip.weights);
+            sum += weighted;
+            squares = weighted.mul_add(values, squares);
+            shared = values.mul_add(f32x16::load_array_ref(simd, &strip.pattern), shared);
+        }
+        means += sum.reduce_sum().powi(2);
+    }
+    shared.reduce_sum() / ((squares.reduce_sum() - means).max(0.25) * rung.variance.max(0.25)).sqrt()
+}
+
+/// The spots that no neighbour beats. `spots` is in reading order.
+pub fn peaks(spots: &[Spot]) -> impl Iterator<Item = Spot> {
+    let mut cursors = [0; 3];
+    spots.iter().copied().filter(move |spot| {
+        (0..3).all(|row| {
+            let (y, cursor) = (spot.y + row as u32, &mut cursors[row]);
+            // Rows and columns are counted from one here, so that those before the first need no care.
+            while spots.get(*cursor).is_some_and(|other| (other.y + 1, other.x + 1) < (y, spot.x)) {
+                *cursor += 1;
+            }
+            let mut near = spots[*cursor..].iter().take_while(|other| other.y + 1 == y && other.x <= spot.x + 1);
+            near.all(|other| (other.correlation, spot.y, spot.x) <= (spot.correlation, other.y, other.x))
+        })
+    })
+}

@@ -1,0 +1,8 @@
+//! Template matching.
+
+mod art;
+mod complaints;
+mod options;
+mod properties;
+mod reference;
+mod sets;
