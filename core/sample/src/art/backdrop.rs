@@ -36,10 +36,12 @@ pub fn draw(theme: &Theme, layout: &Layout, grid: &Grid) -> Pixmap {
         }
         path.finish()
     };
+    // A corner rounder than its margin would leave a notch between one cell's rim and the next.
+    let rim = |margin: f32| cells(margin, theme.round.min(margin), None);
     let layers = [
-        (cells(0.19, theme.round, None), 0.07, BLACK.alpha(0.2)),
-        (cells(0.16, theme.round, None), 0.0, theme.rim),
-        (cells(0.08, theme.round * 0.7, None), 0.0, theme.tray),
+        (rim(0.19), 0.07, BLACK.alpha(0.2)),
+        (rim(0.16), 0.0, theme.rim),
+        (rim(0.08), 0.0, theme.tray),
         (cells(-theme.gap, theme.round * 0.5, Some(0)), 0.0, theme.cells[0]),
         (cells(-theme.gap, theme.round * 0.5, Some(1)), 0.0, theme.cells[1]),
     ];

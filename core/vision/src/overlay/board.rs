@@ -1,6 +1,6 @@
 //! A read board and its swaps, drawn over the frame that it was read from.
 
-use super::{Canvas, Color, OPAQUE, TINT, polyline};
+use super::{Canvas, Color, TINT, polyline};
 use crate::solver::Swap;
 use crate::{Board, Cell, Content, Frame, Image, Place, Point};
 
@@ -51,7 +51,7 @@ impl Canvas {
     pub fn swaps(&mut self, board: &Board, swaps: &[Swap]) -> &mut Self {
         let Some((best, others)) = swaps.split_first() else { return self };
         let cleared = borders(board, best.cleared.places());
-        self.trace(cleared.as_ref(), (pitch(board) * ARROW_WIDTH).max(1.0), Color::GREEN, OPAQUE);
+        self.edged(cleared, (pitch(board) * ARROW_WIDTH).max(1.0), Color::GREEN);
         for swap in others {
             let (from, to) = (swap.start.toward(swap.end, ARROW_INSET), swap.end.toward(swap.start, ARROW_INSET));
             self.sized_arrow(from, to, (pitch(board) * ARROW_WIDTH).max(1.0), Color::WHITE);
