@@ -17,7 +17,7 @@ fn picture(game: &mut SampleGame) -> Image {
 #[test]
 fn pieces_look_alike_exactly_where_their_kinds_are_equal() {
     for style in Style::ALL {
-        for (width, height) in [(240, 240), (640, 241), (360, 780)] {
+        for (width, height) in [(240, 240), (5120, 241), (360, 780), (240, 5120)] {
             let mut game = SampleGame::new(Options { width, height, style: Some(style), ..small(0) }).unwrap();
             let (board, image) = (game.truth().board, picture(&mut game));
             assert_eq!((image.width(), image.height()), (width, height));
