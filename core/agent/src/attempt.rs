@@ -27,30 +27,33 @@ pub struct Attempt {
 
 /// Makes a swap with the gesture that is `known` to work. Where none is, it drags, and taps if that does nothing.
 pub async fn attempt(context: &Context, before: &Still, swap: &Swap, known: Option<Gesture>) -> Attempt {
-    let tap = |at| Action::Tap { at };
-    if known == Some(Gesture::Taps) {
-        context.act(tap(swap.start)).await;
-        context.sleep(TAP_GAP).await;
-        return try_input(context, before, swap, tap(swap.end), PATIENCE).await;
-    }
-    let mut attempt = try_input(context, before, swap, Action::Drag { from: swap.start, to: swap.end }, PATIENCE).await;
-    if known.is_none() {
-        // A game that takes only taps may have seen the drag as a tap on either end, or on neither. Tapping the far
-        // end first, and looking after each tap, makes the swap in all three cases and leaves nothing selected.
-        for (at, patience) in [(swap.end, QUIET), (swap.start, PATIENCE), (swap.end, PATIENCE)] {
-            if attempt.verdict == Verdict::Ignored {
-                attempt = try_input(context, before, swap, tap(at), patience).await;
-            }
+    let (drag, tap) = (Action::Drag { from: swap.start, to: swap.end }, |at| Action::Tap { at });
+    // Each input is made only where those before it did nothing, so that no piece is left selected.
+    let (first, others) = match known {
+        Some(Gesture::Drag) => (drag, vec![]),
+        // A game that takes only taps may see a drag as a tap on either end, or on neither. These serve all three.
+        None => (drag, vec![tap(swap.end), tap(swap.start), tap(swap.end)]),
+        // If the first tap is lost, or only ends an old selection, the second selects and a third swaps.
+        Some(Gesture::Taps) => {
+            context.act(tap(swap.start)).await;
+            context.sleep(TAP_GAP).await;
+            (tap(swap.end), vec![tap(swap.start)])
+        }
+    };
+    let mut attempt = try_input(context, before, swap, first).await;
+    for input in others {
+        if attempt.verdict == Verdict::Ignored {
+            attempt = try_input(context, before, swap, input).await;
         }
     }
     attempt
 }
 
-async fn try_input(context: &Context, before: &Still, swap: &Swap, input: Action, patience: Duration) -> Attempt {
+async fn try_input(context: &Context, before: &Still, swap: &Swap, input: Action) -> Attempt {
     let gesture = if matches!(input, Action::Drag { .. }) { Gesture::Drag } else { Gesture::Taps };
     context.act(input).await;
     context.act(Action::Hover { at: parking_place(before) }).await;
-    let mut evidence = Evidence::new(before, swap, patience);
+    let mut evidence = Evidence::new(before, swap);
     let after = watch(context, &mut evidence, Evidence::note, Evidence::is_final).await;
     let verdict = match &after {
         Ok(after) => evidence.verdict(after),
@@ -86,9 +89,6 @@ struct Evidence<'a> {
     before: &'a Still,
     pair: [Place; 2],
     partners: Vec<Place>,
-    patience: Duration,
-    /// Both of the pair were disturbed at once. A selection disturbs only one.
-    saw_motion: bool,
     /// The pair were seen in each other's places, so the game understood the gesture.
     saw_exchange: bool,
     /// All of the partners were surely gone while the pair were disturbed.
@@ -96,16 +96,15 @@ struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    fn new(before: &'a Still, swap: &Swap, patience: Duration) -> Self {
+    fn new(before: &'a Still, swap: &Swap) -> Self {
         let (pair, partners) = ([swap.from, swap.to], partners(swap).collect());
-        Self { before, pair, partners, patience, saw_motion: false, saw_exchange: false, saw_clearing: false }
+        Self { before, pair, partners, saw_exchange: false, saw_clearing: false }
     }
 
     fn note(&mut self, reading: Option<&Still>) {
         let Some(reading) = reading else { return };
         let (now, [a, b]) = (self.before.against(reading), self.pair);
         let moving = now.disturbed(a) && now.disturbed(b);
-        self.saw_motion |= moving;
         self.saw_exchange |= now.exchanged(a, b);
         self.saw_clearing |= moving && !self.partners.is_empty() && self.partners.iter().all(|&at| now.changed(at));
     }
@@ -113,15 +112,15 @@ impl<'a> Evidence<'a> {
     /// Whether a calm has lasted long enough to judge by. The less finished it looks, the longer that is.
     fn is_final(&self, calm: &Calm) -> bool {
         let (after, [a, b]) = (&calm.still, self.pair);
+        let now = self.before.against(after);
         let pair_unsteady = !after.is_steady(self.before, a) && !after.is_steady(self.before, b);
         let unfinished = pair_unsteady
-            || self.before.against(after).changed(a) && self.changed_cells(after) <= self.pair.len()
+            || now.changed(a) && self.changed_cells(after) <= self.pair.len()
             || after.has_line() && !self.before.has_line()
-            || after.filled() + LOST_CELLS < self.before.filled();
+            || self.before.board.places().filter(|&place| now.lost(place)).count() > LOST_CELLS;
         let needed = match self.verdict(after) {
             _ if unfinished => LONG_QUIET,
-            Verdict::Ignored if self.saw_motion => PATIENCE,
-            Verdict::Ignored => self.patience,
+            Verdict::Ignored => PATIENCE,
             _ => QUIET,
         };
         calm.lasted >= needed

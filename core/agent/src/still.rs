@@ -109,11 +109,6 @@ impl Still {
         })
     }
 
-    /// How many cells surely hold something.
-    pub fn filled(&self) -> usize {
-        self.board.cells.iter().filter(|cell| Face::of(cell).is_some_and(|face| face != Face::Empty)).count()
-    }
-
     /// Whether three of a kind stand in a line, which a game does not leave alone for long.
     pub fn has_line(&self) -> bool {
         let kind = |row, col| self.board.get(Place::new(row, col)).filter(|cell| cell.movable())?.kind;
@@ -170,6 +165,13 @@ impl Comparison<'_> {
     /// Whether a cell shows something else, or can no longer be read.
     pub fn disturbed(&self, place: Place) -> bool {
         self.was(place).is_some() && self.was(place) != self.is(place)
+    }
+
+    /// Whether a cell that held something is now empty, or cannot be read.
+    pub fn lost(&self, place: Place) -> bool {
+        self.disturbed(place)
+            && matches!(self.is(place), None | Some(Face::Empty))
+            && self.was(place) != Some(Face::Empty)
     }
 
     /// Whether each of two cells surely shows what the other did.

@@ -51,6 +51,11 @@ fn finds_out_that_a_game_takes_only_taps_and_remembers() {
 }
 
 #[test]
+fn a_lost_tap_is_made_up_for() {
+    plays_cleanly(Habits { drag: Drag::TapsItsStart, drowsy: true, ..brisk() });
+}
+
+#[test]
 fn a_refusal_is_seen_taught_and_not_repeated() {
     for (stage_ms, renumbers) in [(120, false), (120, true), (1200, false)] {
         for seed in SEEDS {

@@ -36,6 +36,8 @@ pub struct Habits {
     pub hint: bool,
     /// The reader numbers the kinds afresh after each swap.
     pub renumbers: bool,
+    /// The first tap after each swap is lost.
+    pub drowsy: bool,
     /// No input arrives.
     pub deaf: bool,
 }
@@ -48,6 +50,7 @@ pub struct Toy {
     /// What shows, and until when.
     animation: VecDeque<(Duration, Board)>,
     selected: Option<Place>,
+    asleep: bool,
     pointer: Point,
     pub now: Duration,
     pub accepted: usize,
@@ -145,12 +148,14 @@ impl Toy {
             self.slide(a, b);
         } else {
             self.accepted += 1;
+            self.asleep = self.habits.drowsy;
             self.resolve();
         }
     }
 
     fn tap(&mut self, at: Place) {
         match self.selected.take() {
+            _ if self.asleep => self.asleep = false,
             Some(first) if first.touches(at) => self.swap(first, at),
             Some(first) if first == at => {}
             _ => self.selected = Some(at),
