@@ -51,7 +51,8 @@ fn tile(pen: &mut Pen, theme: &Theme, tile: Tile) {
         Tile::Hole | Tile::Empty => {}
         Tile::Piece(kind) => piece(pen, kind),
         Tile::Bonus(kind, Power::Bomb) => {
-            pen.fill(&polygon(&ring(24, &[1.0, 0.76])), outward((0.0, 0.0), 1.0, &[WHITE, WHITE, GOLD]));
+            let glow = outward((0.0, 0.0), 1.0, &[WHITE, WHITE, GOLD]);
+            pen.edged(&polygon(&ring(24, &[0.96, 0.76])), glow, 0.035, ink(0xd9640f));
             pen.placed((0.0, 0.0), 0.85, 0.0, |pen| piece(pen, kind));
         }
         Tile::Bonus(kind, power) => {
