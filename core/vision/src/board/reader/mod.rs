@@ -1,28 +1,55 @@
-//! Reads a board from pixels. So far this is the interface alone: it finds no board.
+//! Reads a match-3 board from pixels, with no knowledge of the game.
+//!
+//! A first read: [`search`] shows the frame to the finder network, [`lattice`] fits a grid to its votes, the cell
+//! network looks at each cell, and [`reading`] and [`kinds`] make a board of what it saw.
+//!
+//! Later reads: the [`tracker`] knows the looks that have been named, and the networks run again only for a new one.
+//! The [`roster`] keeps kinds' numbers, and [`history`] and [`lessons`] correct what one frame cannot tell.
 
-use super::{Board, Place};
-use crate::{Frame, Image, Rect, Result};
+mod examples;
+mod eye;
+mod grid;
+mod hints;
+mod history;
+mod kinds;
+mod lattice;
+mod lessons;
+mod net;
+mod reading;
+mod roster;
+mod search;
+mod signature;
+mod tracker;
+
+use self::examples::Examples;
+use self::eye::Eye;
+pub use self::hints::Hints;
+use self::history::History;
+use self::lessons::Lessons;
+use self::roster::Roster;
+use self::tracker::Tracker;
+use super::{Board, Lattice, Place};
+use crate::{Frame, Result};
 
 /// The board in a frame of any match-3 game, or `None` where there is none.
 pub fn read_board(frame: &Frame<'_>) -> Option<Board> {
-    BoardReader::new().read(frame).cloned()
-}
-
-/// What the caller knows about a game. Each part is optional.
-#[derive(Debug, Clone, Default)]
-pub struct Hints {
-    /// The part of the frame that holds the board.
-    pub region: Option<Rect>,
-    /// The board's rows and columns.
-    pub size: Option<(usize, usize)>,
-    /// A name and a picture for each kind of piece.
-    pub examples: Vec<(String, Image)>,
+    let reading = Eye::with(|eye| Hints::default().find(eye, frame, None))?;
+    let grid = reading.grid;
+    Some(Board { lattice: grid.lattice, rows: grid.rows, cols: grid.cols, cells: reading.cells, names: Vec::new() })
 }
 
 /// Reads frame after frame of one game, and keeps its geometry and kind ids stable.
 #[derive(Debug, Default)]
 pub struct BoardReader {
-    board: Option<Board>,
+    hints: Hints,
+    examples: Examples,
+    roster: Roster,
+    tracker: Option<Tracker>,
+    history: History,
+    lessons: Lessons,
+    board: Board,
+    /// Whether `board` is what the latest frame showed.
+    in_sight: bool,
     layout: u32,
 }
 
@@ -33,30 +60,84 @@ impl BoardReader {
     }
 
     /// A reader that is told something about the game.
-    pub fn with_hints(_hints: Hints) -> Result<Self> {
-        Ok(Self::default())
+    pub fn with_hints(hints: Hints) -> Result<Self> {
+        hints.check()?;
+        let examples = Examples::new(&hints.examples)?;
+        let board = Board { names: examples.names.clone(), ..Board::default() };
+        Ok(Self { hints, roster: examples.roster(), examples, board, ..Self::default() })
     }
 
-    /// The board in the next frame. While it tracks a board, this allocates nothing.
-    pub fn read(&mut self, _frame: &Frame<'_>) -> Option<&Board> {
-        self.board.as_ref()
+    /// The board in the next frame. While every cell shows a look that it has met, this allocates nothing.
+    pub fn read(&mut self, frame: &Frame<'_>) -> Option<&Board> {
+        self.in_sight = self.update(frame).is_some();
+        if !self.in_sight {
+            self.history.interrupt();
+        } else if self.history.reshaped(&self.board) {
+            self.tracker = None;
+            return self.read(frame);
+        }
+        self.in_sight.then_some(&self.board)
     }
 
-    /// Whether the last few reads agree, idle sparkle and hints aside. The reader knows no clock.
+    /// Whether the last three reads agree, idle sparkle and hints aside. The reader knows no clock.
     pub fn settled(&self) -> bool {
-        self.board.is_some()
+        self.history.settled()
     }
 
-    /// Goes up when a new layout is noticed. Kind ids are stable within one layout.
+    /// Goes up when a new layout is noticed: another place, size, shape or set of pieces. Kind ids are stable within
+    /// one layout.
     pub fn layout(&self) -> u32 {
         self.layout
     }
 
-    /// Teaches the reader that the game refused to swap `a` and `b` on the board `before`.
-    pub fn refused(&mut self, _before: &Board, _a: Place, _b: Place) {}
+    /// Teaches the reader that the game refused to swap `a` and `b` on the board `before`. Call it once the pieces
+    /// are back in their places and that frame has been read.
+    pub fn refused(&mut self, before: &Board, a: Place, b: Place) {
+        let unchanged =
+            |place| before.get(place).zip(self.board.get(place)).is_some_and(|(old, new)| old.kind == new.kind);
+        if let Some(tracker) = self.tracker.as_ref().filter(|_| self.in_sight && unchanged(a) && unchanged(b)) {
+            self.lessons.refused(&self.board, tracker, a, b);
+        }
+    }
 
     /// Forgets all but the hints.
     pub fn reset(&mut self) {
-        self.board = None;
+        (self.tracker, self.roster, self.history) = (None, self.examples.roster(), History::default());
+    }
+
+    fn update(&mut self, frame: &Frame<'_>) -> Option<()> {
+        let region = self.hints.region.map_or(Some(frame.bounds()), |region| region.intersect(frame.bounds()))?;
+        let frame = frame.crop(region).ok()?;
+        self.tracker.take_if(|tracker| !tracker.fits(&frame));
+        if !self.tracker.as_mut().is_some_and(|tracker| tracker.recognise(&frame)) {
+            self.read_afresh(&frame)?;
+        }
+        let tracker = self.tracker.as_ref()?;
+        let (grid, lattice) = (tracker.board, tracker.board.lattice);
+        let lattice = Lattice { x0: lattice.x0 + region.x as f32, y0: lattice.y0 + region.y as f32, ..lattice };
+        self.board.reset(lattice, grid.rows, grid.cols);
+        self.lessons.expire(tracker);
+        for (place, cell) in grid.places().zip(&mut self.board.cells) {
+            *cell = self.lessons.cell(tracker, place);
+        }
+        self.history.note(&mut self.board);
+        Some(())
+    }
+
+    fn read_afresh(&mut self, frame: &Frame<'_>) -> Option<()> {
+        let known = self.tracker.as_ref().map(|tracker| tracker.board);
+        let mut reading = Eye::with(|eye| self.hints.find(eye, frame, known))?;
+        let same_art = self.roster.knows(&reading);
+        if !same_art {
+            self.roster = self.examples.roster();
+        }
+        if !same_art || known != Some(reading.grid) {
+            (self.tracker, self.history, self.lessons) = Default::default();
+            self.layout = self.layout.wrapping_add(1);
+        }
+        self.roster.renumber(&mut reading);
+        self.examples.correct(frame, &mut reading);
+        self.tracker.get_or_insert_with(|| Tracker::new(frame, reading.grid)).learn(frame, &reading.cells);
+        Some(())
     }
 }

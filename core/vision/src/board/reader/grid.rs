@@ -1,0 +1,80 @@
+//! A rectangle of cells on the screen.
+
+use crate::shrink::Window;
+use crate::{Lattice, Place, Point, Rect};
+
+/// Lattices this close, in cells, are one lattice.
+const SAME_PLACE: f32 = 0.12;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Grid {
+    pub lattice: Lattice,
+    pub rows: usize,
+    pub cols: usize,
+}
+
+impl Grid {
+    /// The grid that divides `rect` evenly.
+    pub fn filling(rect: Rect, rows: usize, cols: usize) -> Self {
+        let (dx, dy) = (rect.width as f32 / cols as f32, rect.height as f32 / rows as f32);
+        Self { lattice: Lattice { x0: rect.x as f32 + dx / 2.0, y0: rect.y as f32 + dy / 2.0, dx, dy }, rows, cols }
+    }
+
+    /// Other cells of the same lattice, from the one at `row` and `col` on.
+    pub fn part(&self, row: isize, col: isize, rows: usize, cols: usize) -> Self {
+        let Lattice { x0, y0, dx, dy } = self.lattice;
+        Self { lattice: Lattice { x0: x0 + col as f32 * dx, y0: y0 + row as f32 * dy, dx, dy }, rows, cols }
+    }
+
+    /// The smallest part that holds all of `places`.
+    pub fn around(&self, places: impl Iterator<Item = Place>) -> Option<Self> {
+        let bounds = places.map(|place| Rect::new(place.col, place.row, 1, 1)).reduce(Rect::union)?;
+        Some(self.part(bounds.y as isize, bounds.x as isize, bounds.height, bounds.width))
+    }
+
+    /// With one more cell on every side.
+    pub fn ringed(&self) -> Self {
+        self.part(-1, -1, self.rows + 2, self.cols + 2)
+    }
+
+    pub fn on_rim(&self, place: Place) -> bool {
+        place.row == 0 || place.col == 0 || place.row == self.rows - 1 || place.col == self.cols - 1
+    }
+
+    /// Every place, row after row.
+    pub fn places(&self) -> impl Iterator<Item = Place> + use<> {
+        let cols = self.cols;
+        (0..self.rows).flat_map(move |row| (0..cols).map(move |col| Place { row, col }))
+    }
+
+    pub fn index(&self, place: Place) -> usize {
+        place.row * self.cols + place.col
+    }
+
+    /// The column and row of a point, with fractions. Whole numbers are the centres of cells.
+    pub fn locate(&self, point: Point) -> [f32; 2] {
+        [(point.x - self.lattice.x0) / self.lattice.dx, (point.y - self.lattice.y0) / self.lattice.dy]
+    }
+
+    /// The cell that covers `point`.
+    pub fn place_at(&self, point: Point) -> Option<Place> {
+        let [col, row] = self.locate(point).map(f32::round);
+        let inside = (0.0..self.rows as f32).contains(&row) && (0.0..self.cols as f32).contains(&col);
+        inside.then(|| Place::new(row as usize, col as usize))
+    }
+
+    /// Whether every cell of `other` is also a cell of this grid.
+    pub fn holds(&self, other: &Self) -> bool {
+        let corners = [Place::new(0, 0), Place::new(other.rows - 1, other.cols - 1)].map(|place| {
+            let centre = other.lattice.center(place);
+            self.place_at(centre).filter(|_| self.locate(centre).iter().all(|at| (at - at.round()).abs() < SAME_PLACE))
+        });
+        matches!(corners, [Some(a), Some(b)] if (b.row - a.row + 1, b.col - a.col + 1) == (other.rows, other.cols))
+    }
+
+    /// The part of the frame that the cells cover.
+    pub fn window(&self) -> Window {
+        let Lattice { x0, y0, dx, dy } = self.lattice;
+        Window { x: x0 - dx / 2.0, y: y0 - dy / 2.0, width: dx * self.cols as f32, height: dy * self.rows as f32 }
+    }
+}

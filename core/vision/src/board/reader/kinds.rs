@@ -1,0 +1,78 @@
+//! Groups pieces into kinds, without being told how many there are.
+
+use super::grid::Grid;
+use super::net::{Embedding, Sight};
+
+/// Pieces with these log odds are grouped at once, which leaves a few groups to weigh in place of hundreds.
+const TWINS: f32 = 6.0;
+/// What each line of three that a merge would make takes from its log odds. A settled board has no such line, but
+/// some games deal them, so a clear likeness still wins.
+const LINE_COST: f32 = 1.5;
+/// The most that lines can take.
+const MAX_LINE_COST: f32 = 4.5;
+/// Splitting a kind only loses swaps, while merging two invents illegal ones, so a merge needs more than even odds.
+const MERGE: f32 = 0.5;
+
+/// Cells of one kind, by index.
+#[derive(Debug)]
+pub struct Group {
+    pub members: Vec<usize>,
+    /// The mean of their embeddings in this mosaic.
+    pub kind: Embedding,
+}
+
+impl Group {
+    fn new(sights: &[Sight], members: Vec<usize>) -> Self {
+        Self { kind: Embedding::mean(members.iter().map(|&index| &sights[index].kind)), members }
+    }
+}
+
+/// The kinds among `pieces`, in the order of their first cells.
+pub fn group(grid: &Grid, sights: &[Sight], pieces: impl Iterator<Item = usize>) -> Vec<Group> {
+    let mut twins: Vec<Vec<usize>> = Vec::new();
+    for index in pieces {
+        match twins.iter_mut().find(|twins| sights[twins[0]].kind.affinity(&sights[index].kind) > TWINS) {
+            Some(twins) => twins.push(index),
+            None => twins.push(vec![index]),
+        }
+    }
+    let mut groups: Vec<Group> = twins.into_iter().map(|members| Group::new(sights, members)).collect();
+    while let Some((a, b)) = best_merge(grid, &groups) {
+        let mut members = groups.remove(b).members;
+        members.append(&mut groups[a].members);
+        groups[a] = Group::new(sights, members);
+    }
+    groups
+}
+
+fn best_merge(grid: &Grid, groups: &[Group]) -> Option<(usize, usize)> {
+    let (mut best, mut bar) = (None, MERGE);
+    for (b, second) in groups.iter().enumerate() {
+        for (a, first) in groups[..b].iter().enumerate() {
+            let affinity = first.kind.affinity(&second.kind);
+            if affinity > bar {
+                let odds = affinity - (LINE_COST * new_lines(grid, first, second) as f32).min(MAX_LINE_COST);
+                if odds > bar {
+                    (best, bar) = (Some((a, b)), odds);
+                }
+            }
+        }
+    }
+    best
+}
+
+/// How many lines of three take cells from both groups.
+fn new_lines(grid: &Grid, a: &Group, b: &Group) -> usize {
+    let mut sides = vec![0_u8; grid.rows * grid.cols + 2 * grid.cols];
+    for (side, group) in [(1, a), (2, b)] {
+        group.members.iter().for_each(|&index| sides[index] = side);
+    }
+    let mixed = |index: usize, step: usize| {
+        let line = [sides[index], sides[index + step], sides[index + 2 * step]];
+        line.iter().all(|&side| side != 0) && line[0] | line[1] | line[2] == 3
+    };
+    let from = |&index: &usize| {
+        usize::from(index % grid.cols + 2 < grid.cols && mixed(index, 1)) + usize::from(mixed(index, grid.cols))
+    };
+    a.members.iter().chain(&b.members).map(from).sum()
+}

@@ -1,0 +1,112 @@
+//! From what the cell network saw to cells with kinds and confidences, and whether they make a board.
+
+use super::grid::Grid;
+use super::kinds::{self, Group};
+use super::net::{Embedding, Odds, Sight, probability};
+use crate::board::{Kind, SURE};
+use crate::{Cell, Content, Place};
+
+/// With fewer kinds that recur, or fewer pieces, no game could be played.
+const MIN_KINDS: usize = 2;
+const MIN_PIECES: usize = 9;
+/// The least rows and columns. Games have four, but one of them may be cut off.
+const MIN_SIDE: usize = 3;
+/// The log odds by which a piece must be nearer to its own kind than to any other, or it is given none.
+const CLEAR_KIND: f32 = 1.0;
+/// A mere likeness to a piece must not get an obstacle swapped, so a piece with no twin has to be this probable.
+const LONE_PIECE: f32 = 0.8;
+
+/// One look at a grid.
+#[derive(Debug)]
+pub struct Reading {
+    pub grid: Grid,
+    pub cells: Vec<Cell>,
+    /// For each cell, an embedding that compares from frame to frame.
+    pub looks: Vec<Embedding>,
+    /// The probability that this is a match-3 board.
+    pub belief: f32,
+}
+
+impl Reading {
+    pub fn new(grid: Grid, sights: &[Sight]) -> Self {
+        let mut cells: Vec<Cell> = sights.iter().map(|sight| likeliest(&sight.odds)).collect();
+        let has_kind = |&index: &usize| cells[index].movable() && sights[index].odds.special < 0.5;
+        let groups = kinds::group(&grid, sights, (0..cells.len()).filter(has_kind));
+        give_kinds(&mut cells, sights, &groups);
+
+        let pieces = || sights.iter().zip(&cells).filter(|(_, cell)| cell.movable()).map(|(sight, _)| sight.board);
+        let recurring = groups.iter().filter(|group| group.members.len() > 1).count();
+        let playable = recurring >= MIN_KINDS && pieces().count() >= MIN_PIECES;
+        let belief = if playable { probability(pieces().sum::<f32>() / pieces().count() as f32) } else { 0.0 };
+        Self { grid, cells, looks: sights.iter().map(|sight| sight.look).collect(), belief }
+    }
+
+    /// The places that surely belong to the board.
+    pub fn occupied(&self) -> impl Iterator<Item = Place> {
+        self.grid.places().zip(&self.cells).filter(|(_, cell)| is_occupied(cell)).map(|(place, _)| place)
+    }
+
+    /// The part of the grid that is the board, if it is large enough for one.
+    pub fn board(&self) -> Option<Grid> {
+        self.grid.around(self.occupied()).filter(|board| board.rows.min(board.cols) >= MIN_SIDE)
+    }
+
+    /// The same reading on `board`, another part of the lattice. Cells that were not looked at are holes.
+    pub fn on(&self, board: Grid) -> Self {
+        let index = |place: Place| self.grid.place_at(board.lattice.center(place)).map(|place| self.grid.index(place));
+        let seen = |place| index(place).map(|index| (self.cells[index], self.looks[index])).unwrap_or_default();
+        let (cells, looks) = board.places().map(seen).unzip();
+        Self { grid: board, cells, looks, belief: self.belief }
+    }
+}
+
+fn is_occupied(cell: &Cell) -> bool {
+    cell.sure() && !matches!(cell.content, Content::Hole | Content::Unknown)
+}
+
+fn likeliest(odds: &Odds) -> Cell {
+    let movable = if odds.piece >= odds.bonus + odds.special { Content::Piece } else { Content::Bonus };
+    let options = [
+        (Content::Hole, odds.hole),
+        (movable, odds.movable()),
+        (Content::Locked, odds.locked),
+        (Content::Obstacle, odds.obstacle),
+        (Content::Unknown, odds.covered),
+    ];
+    match options.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
+        Some((Content::Unknown, _)) | None => Cell::UNKNOWN,
+        Some((content, confidence)) => Cell { content, kind: None, confidence: confidence.min(1.0) },
+    }
+}
+
+fn give_kinds(cells: &mut [Cell], sights: &[Sight], groups: &[Group]) {
+    let kinds = || (0..=Kind::MAX).zip(groups);
+    for (kind, group) in kinds() {
+        for &index in &group.members {
+            let affinity = |group: &Group| sights[index].kind.affinity(&group.kind);
+            let rivals = kinds().filter(|(other, rival)| *other != kind && rival.members.len() > 1);
+            let lead = affinity(group) - rivals.map(|(_, rival)| affinity(rival)).fold(f32::MIN, f32::max);
+            let cell = &mut cells[index];
+            if group.members.len() == 1 {
+                cell.kind = (cell.content == Content::Piece).then_some(kind);
+            } else if lead >= CLEAR_KIND {
+                cell.kind = Some(kind);
+                cell.confidence = cell.confidence.min(probability(lead));
+            } else {
+                cell.content = Content::Piece;
+            }
+        }
+    }
+    for (cell, sight) in cells.iter_mut().zip(sights) {
+        let has_twin = cell.kind.is_some_and(|kind| groups[usize::from(kind)].members.len() > 1);
+        if cell.movable() && !has_twin && cell.confidence < LONE_PIECE {
+            cell.confidence *= SURE / LONE_PIECE;
+        }
+        if cell.content == Content::Locked {
+            let nearest = kinds()
+                .map(|(kind, group)| (kind, sight.kind.affinity(&group.kind)))
+                .max_by(|a, b| a.1.total_cmp(&b.1));
+            cell.kind = nearest.filter(|(_, affinity)| *affinity >= CLEAR_KIND).map(|(kind, _)| kind);
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The kinds that a reader has met, so that each keeps its number from frame to frame.
+
+use std::cmp::Reverse;
+
+use super::net::Embedding;
+use super::reading::Reading;
+use crate::board::Kind;
+
+/// A kind that was seen only as a lone piece may be a mere glint on another, so it loses close calls by these odds.
+const LONE_HANDICAP: f32 = 2.0;
+/// Kinds kept. The numbers above are for those that refusals split off.
+pub const MAX_KINDS: usize = 200;
+
+#[derive(Debug, Clone)]
+struct Known {
+    look: Embedding,
+    recurs: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Roster {
+    kinds: Vec<Known>,
+}
+
+impl Roster {
+    /// A roster whose first kinds have these looks.
+    pub fn new(looks: impl Iterator<Item = Embedding>) -> Self {
+        Self { kinds: looks.map(|look| Known { look, recurs: true }).collect() }
+    }
+
+    /// Whether most pieces are of known kinds, and there is room for the rest. If not, this is other art.
+    pub fn knows(&self, reading: &Reading) -> bool {
+        let pieces = || reading.cells.iter().zip(&reading.looks).filter(|(cell, _)| cell.kind.is_some());
+        let known = pieces().filter(|(_, look)| self.kinds.iter().any(|known| known.look.affinity(look) > 0.0));
+        2 * known.count() >= pieces().count() && self.kinds.len() < MAX_KINDS
+    }
+
+    /// Gives the reading's kinds their lasting numbers. Two kinds of one reading never get the same.
+    pub fn renumber(&mut self, reading: &mut Reading) {
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        for (index, kind) in
+            reading.cells.iter().enumerate().filter_map(|(index, cell)| Some((index, usize::from(cell.kind?))))
+        {
+            groups.resize_with(groups.len().max(kind + 1), Vec::new);
+            groups[kind].push(index);
+        }
+        groups.retain(|members| !members.is_empty());
+        let looks: Vec<_> =
+            groups.iter().map(|members| Embedding::mean(members.iter().map(|&index| &reading.looks[index]))).collect();
+
+        // The largest choose first, and those that match nothing are then numbered in the order of their cells.
+        let mut order: Vec<usize> = (0..groups.len()).collect();
+        order.sort_by_key(|&group| Reverse(groups[group].len()));
+        let mut numbers: Vec<Option<usize>> = vec![None; groups.len()];
+        for group in order {
+            let free = self.kinds.iter().enumerate().filter(|(number, _)| !numbers.contains(&Some(*number)));
+            let odds = free.map(|(number, known)| {
+                (number, known.look.affinity(&looks[group]) - if known.recurs { 0.0 } else { LONE_HANDICAP })
+            });
+            numbers[group] =
+                odds.filter(|(_, odds)| *odds > 0.0).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(number, _)| number);
+        }
+        for ((members, look), number) in groups.iter().zip(looks).zip(numbers) {
+            let number = number.or_else(|| {
+                (self.kinds.len() < MAX_KINDS).then(|| {
+                    self.kinds.push(Known { look, recurs: false });
+                    self.kinds.len() - 1
+                })
+            });
+            if let Some(number) = number.filter(|_| members.len() > 1) {
+                self.kinds[number] = Known { look, recurs: true };
+            }
+            members.iter().for_each(|&index| reading.cells[index].kind = number.map(|number| number as Kind));
+        }
+    }
+}
