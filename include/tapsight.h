@@ -60,6 +60,41 @@
 #define TS_NO_KIND -1
 
 /**
+ * The screens are the same.
+ */
+#define TS_REASON_NONE 0
+
+/**
+ * The frames' shapes are too far apart to hold one layout.
+ */
+#define TS_REASON_SHAPE 1
+
+/**
+ * Too little text and layout is shared.
+ */
+#define TS_REASON_LAYOUT 2
+
+/**
+ * A panel with new text covers part of one.
+ */
+#define TS_REASON_DIALOG 3
+
+/**
+ * A dialog says something else.
+ */
+#define TS_REASON_TEXT 4
+
+/**
+ * Another tab is chosen.
+ */
+#define TS_REASON_TAB 5
+
+/**
+ * One is dimmed or has other colours.
+ */
+#define TS_REASON_SHADE 6
+
+/**
  * Bytes red, green, blue.
  */
 #define TS_FORMAT_RGB 1
@@ -225,6 +260,11 @@ typedef uint32_t ts_shape;
 typedef struct ts_board ts_board;
 
 /**
+ * What is kept of a frame in order to know its screen again. It never changes, so threads may share it.
+ */
+typedef struct ts_fingerprint ts_fingerprint;
+
+/**
  * A list of hits: by name, and best first within a name.
  */
 typedef struct ts_hits ts_hits;
@@ -253,6 +293,11 @@ typedef struct ts_template ts_template;
  * Named templates that share the work on a frame. Where two explain the same place, the better one gets it.
  */
 typedef struct ts_template_set ts_template_set;
+
+/**
+ * Follows a screen from frame to frame, and learns which regions never stop moving.
+ */
+typedef struct ts_watcher ts_watcher;
 
 /**
  * A view of the caller's pixels. They are read in place, and only during a call.
@@ -351,6 +396,28 @@ typedef struct {
 } ts_cell;
 
 /**
+ * The verdict on two screens.
+ */
+typedef struct {
+    /**
+     * `sizeof(ts_comparison)`.
+     */
+    uint32_t struct_size;
+    /**
+     * 1 where they are the same screen, else 0.
+     */
+    uint32_t same;
+    /**
+     * One of `TS_REASON_*`.
+     */
+    uint32_t reason;
+    /**
+     * From 0 for equal pictures to 1. Below 0.5 they are the same screen.
+     */
+    float distance;
+} ts_comparison;
+
+/**
  * A box of whole pixels.
  */
 typedef struct {
@@ -447,6 +514,76 @@ typedef struct {
      */
     uint32_t col;
 } ts_place;
+
+/**
+ * How far the contents of a screen moved. Scrolling down a list moves it up, so `dy` is then negative.
+ */
+typedef struct {
+    /**
+     * Pixels to the right.
+     */
+    int32_t dx;
+    /**
+     * Pixels downward.
+     */
+    int32_t dy;
+    /**
+     * How alike the edges are after the move, up to 1.
+     */
+    float score;
+} ts_scroll;
+
+/**
+ * How long a watcher waits, in seconds. 0 stands for the default.
+ */
+typedef struct {
+    /**
+     * `sizeof(ts_patience)`.
+     */
+    uint32_t struct_size;
+    /**
+     * The stillness after which a screen has settled: 0.25.
+     */
+    float quiet;
+    /**
+     * The time after which something that keeps moving is ignored: 3.
+     */
+    float restless;
+    /**
+     * The time after which input that changed nothing means a frozen screen: 10.
+     */
+    float frozen;
+} ts_patience;
+
+/**
+ * What a screen is doing.
+ */
+typedef struct {
+    /**
+     * `sizeof(ts_screen_state)`.
+     */
+    uint32_t struct_size;
+    /**
+     * 1 where nothing has moved for a while, apart from what never stops.
+     */
+    uint32_t settled;
+    /**
+     * 1 where the frame is black.
+     */
+    uint32_t black;
+    /**
+     * 1 where nothing at all has changed, long after some input.
+     */
+    uint32_t frozen;
+    /**
+     * For how many seconds nothing at all has changed.
+     */
+    float still_for;
+    /**
+     * The share of the screen that never stops moving.
+     */
+    float restless;
+} ts_screen_state;
 
 /**
  * Something that the level asks for.
@@ -637,6 +774,31 @@ void ts_board_free(ts_board *board);
 void ts_string_free(char *text);
 
 /**
+ * Takes a frame's fingerprint. Free the result with `ts_fingerprint_free`.
+ */
+ts_status ts_fingerprint_new(const ts_frame *frame, ts_fingerprint **out);
+
+/**
+ * Fills `out` with the verdict on two screens.
+ */
+ts_status ts_fingerprint_compare(const ts_fingerprint *a, const ts_fingerprint *b, ts_comparison *out);
+
+/**
+ * A fingerprint as Base64 text, which later releases open. Free the result with `ts_string_free`.
+ */
+ts_status ts_fingerprint_to_text(const ts_fingerprint *fingerprint, char **out);
+
+/**
+ * Opens what `ts_fingerprint_to_text` gave. Free the result with `ts_fingerprint_free`.
+ */
+ts_status ts_fingerprint_from_text(const char *text, ts_fingerprint **out);
+
+/**
+ * Frees a fingerprint.
+ */
+void ts_fingerprint_free(ts_fingerprint *fingerprint);
+
+/**
  * Reads a PNG, JPEG, WebP or BMP file. Free the result with `ts_image_free`.
  */
 ts_status ts_image_load(const char *path, ts_image **out);
@@ -687,6 +849,56 @@ ts_status ts_reader_reset(ts_reader *reader);
  * Frees a reader, and with it the board that it last gave.
  */
 void ts_reader_free(ts_reader *reader);
+
+/**
+ * Writes the largest `capacity` boxes of `after` that differ from `before`. `total` gets how many there are in all.
+ */
+ts_status ts_changed_regions(const ts_frame *before,
+                             const ts_frame *after,
+                             ts_rect *regions,
+                             size_t capacity,
+                             size_t *total);
+
+/**
+ * How far the contents moved between two frames of one size: zero where nothing changed. The status is
+ * `TS_NOT_FOUND` where the change is no scroll, or where several offsets fit.
+ */
+ts_status ts_scroll_offset(const ts_frame *before, const ts_frame *after, ts_scroll *out);
+
+/**
+ * Sets `out` to 1 where a frame shows nothing but black, and perhaps a mouse pointer, and else to 0.
+ */
+ts_status ts_is_black(const ts_frame *frame, uint32_t *out);
+
+/**
+ * How two frames differ, as `tapsight diff --json` prints it. Free the result with `ts_string_free`.
+ */
+ts_status ts_diff_json(const ts_frame *before, const ts_frame *after, char **out);
+
+/**
+ * Makes a watcher. `patience` may be null. Free the result with `ts_watcher_free`.
+ */
+ts_status ts_watcher_new(const ts_patience *patience, ts_watcher **out);
+
+/**
+ * Takes the next frame, captured at `now` seconds on any steady clock, and fills `out`.
+ */
+ts_status ts_watcher_feed(ts_watcher *watcher, const ts_frame *frame, double now, ts_screen_state *out);
+
+/**
+ * Notes that the game was given input at `now` seconds. The screen must then be quiet anew before it has settled.
+ */
+ts_status ts_watcher_acted(ts_watcher *watcher, double now);
+
+/**
+ * Writes the largest `capacity` boxes that never stop moving. `total` gets how many there are in all.
+ */
+ts_status ts_watcher_restless(const ts_watcher *watcher, ts_rect *regions, size_t capacity, size_t *total);
+
+/**
+ * Frees a watcher.
+ */
+void ts_watcher_free(ts_watcher *watcher);
 
 /**
  * The cause of this thread's last error, or "". The library owns the text until this thread's next error.

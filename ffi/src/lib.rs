@@ -7,8 +7,10 @@
 
 mod board;
 mod boundary;
+mod fingerprint;
 mod frame;
 mod reader;
+mod screen;
 mod status;
 mod swaps;
 mod templates;

@@ -1,6 +1,7 @@
 //! The `tapsight` command as a library, which the Python wheel reuses. Each subcommand has a file.
 
 mod board;
+mod diff;
 mod find;
 mod game;
 mod output;
@@ -34,6 +35,8 @@ enum Command {
     Play(play::Args),
     /// Find a template, or a folder of them, in a screenshot
     Find(find::Args),
+    /// Say whether two screenshots show the same screen, what changed and how far it scrolled
+    Diff(diff::Args),
 }
 
 impl Command {
@@ -44,6 +47,7 @@ impl Command {
             Self::Board(args) => board::run(&args),
             Self::Play(args) => play::run(&args),
             Self::Find(args) => find::run(&args),
+            Self::Diff(args) => diff::run(&args),
         }
     }
 }

@@ -2,12 +2,14 @@
 
 mod board;
 mod errors;
+mod fingerprint;
 mod geometry;
 mod image_arg;
 mod picture;
 mod play;
 mod reader;
 mod sample;
+mod screen;
 mod swaps;
 mod templates;
 
@@ -33,10 +35,12 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(set_threads, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     board::register(module)?;
+    fingerprint::register(module)?;
     picture::register(module)?;
     play::register(module)?;
     reader::register(module)?;
     sample::register(module)?;
+    screen::register(module)?;
     swaps::register(module)?;
     templates::register(module)?;
     Ok(())

@@ -7,6 +7,7 @@ mod error;
 pub mod frame;
 pub mod geometry;
 pub mod overlay;
+pub mod screen;
 pub mod shrink;
 pub mod solver;
 pub mod template;
@@ -16,5 +17,6 @@ pub use board::{Board, BoardReader, Cell, Content, Hints, Lattice, Place, read_b
 pub use error::{Error, Result};
 pub use frame::{Frame, Image, PixelFormat, RowOrder};
 pub use geometry::{Point, Rect};
+pub use screen::{Fingerprint, ScreenWatcher, same_screen};
 pub use solver::{Goal, Rules, Solver, Swap};
 pub use template::{FindOptions, Hit, Matcher, NearMiss, Template, TemplateSet};

@@ -67,6 +67,12 @@ impl PixelFormat {
         self.rgb_offsets().map(|offset| pixel[offset])
     }
 
+    /// The brightness of a colour.
+    #[inline]
+    pub fn luma([r, g, b]: [u8; 3]) -> u8 {
+        ((LUMA[0] * u32::from(r) + LUMA[1] * u32::from(g) + LUMA[2] * u32::from(b) + 128) >> 8) as u8
+    }
+
     /// Rewrites a row of this format as a row of `format`.
     pub fn convert_row(self, from: &[u8], format: Self, to: &mut [u8]) {
         if self == format {
@@ -77,7 +83,7 @@ impl PixelFormat {
         for (from, to) in pixels {
             let [r, g, b] = self.rgb(from);
             if format == Self::Gray {
-                to[0] = ((LUMA[0] * u32::from(r) + LUMA[1] * u32::from(g) + LUMA[2] * u32::from(b) + 128) >> 8) as u8;
+                to[0] = Self::luma([r, g, b]);
             } else {
                 (to[red], to[green], to[blue]) = (r, g, b);
             }

@@ -3,6 +3,7 @@
 mod board_model;
 mod frames;
 mod overlay;
+mod screens;
 mod shrink;
 mod solver;
 mod templates;

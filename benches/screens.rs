@@ -1,0 +1,76 @@
+//! Knowing and comparing screens of the sample game, on one thread: `cargo bench --workspace --bench screens`.
+
+use std::hint::black_box;
+use std::time::Duration;
+
+use divan::Bencher;
+use tapsight::sample::SampleGame;
+use tapsight::screen::{changed_regions, scroll_offset};
+use tapsight::shrink::Shrinker;
+use tapsight::{Device, Fingerprint, Image, Rect, ScreenWatcher};
+
+#[global_allocator]
+static ALLOCATOR: divan::AllocProfiler = divan::AllocProfiler::system();
+
+const SIZES: [&str; 3] = ["1280x720", "1920x1080", "3840x2160"];
+
+fn main() {
+    divan::main();
+}
+
+fn screen(seed: u32, size: &str) -> Image {
+    SampleGame::new(format!("sample:{seed}@{size}").parse().unwrap()).unwrap().capture().unwrap().to_image()
+}
+
+#[divan::bench(args = SIZES)]
+fn shrink_to_384x216(bencher: Bencher, size: &str) {
+    let (image, mut shrinker) = (screen(0, size), Shrinker::new());
+    bencher.bench_local(|| shrinker.shrink(&black_box(&image).frame(), 384, 216).width());
+}
+
+#[divan::bench(args = SIZES)]
+fn fingerprint(bencher: Bencher, size: &str) {
+    let image = screen(0, size);
+    bencher.bench(|| Fingerprint::new(&black_box(&image).frame()));
+}
+
+#[divan::bench(args = ["same screen", "other screen", "other shape"])]
+fn compare(bencher: Bencher, case: &str) {
+    let other = match case {
+        "same screen" => screen(0, "1280x720"),
+        "other screen" => screen(1, "1920x1080"),
+        _ => screen(0, "2340x1080"),
+    };
+    let [a, b] = [screen(0, "1920x1080"), other].map(|image| Fingerprint::new(&image.frame()));
+    bencher.bench(|| black_box(&a).compare(&b));
+}
+
+#[divan::bench]
+fn open_stored(bencher: Bencher) {
+    let stored = Fingerprint::new(&screen(0, "1920x1080").frame()).to_bytes();
+    bencher.bench(|| Fingerprint::from_bytes(black_box(&stored)).unwrap());
+}
+
+#[divan::bench(args = SIZES)]
+fn regions(bencher: Bencher, size: &str) {
+    let (before, after) = (screen(0, size), screen(1, size));
+    bencher.bench(|| changed_regions(&black_box(&before).frame(), &after.frame()));
+}
+
+/// Every frame differs nearly everywhere from the one before, which is the most work.
+#[divan::bench(args = SIZES)]
+fn watch(bencher: Bencher, size: &str) {
+    let (images, mut watcher, mut tick) = ([screen(0, size), screen(1, size)], ScreenWatcher::new(), 0);
+    bencher.bench_local(|| {
+        tick += 1;
+        watcher.feed(&images[tick as usize % 2].frame(), Duration::from_millis(16 * tick))
+    });
+}
+
+#[divan::bench(args = SIZES)]
+fn scroll(bencher: Bencher, size: &str) {
+    let image = screen(0, size);
+    let [before, after] =
+        [0, 37].map(|y| image.frame().crop(Rect::new(0, y, image.width(), image.height() - 37)).unwrap());
+    bencher.bench(|| scroll_offset(black_box(&before), &after).unwrap().expect("a scroll"));
+}

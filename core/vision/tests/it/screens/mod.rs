@@ -1,0 +1,5 @@
+mod changes;
+mod identity;
+mod scene;
+mod stored;
+mod watcher;
