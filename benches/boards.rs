@@ -66,10 +66,3 @@ fn no_board_in_noise(bencher: Bencher, noise: bool) {
     });
     bencher.bench(|| read_board(&black_box(&image).frame()));
 }
-
-#[divan::bench]
-fn solve(bencher: Bencher) {
-    let (board, mut solver) = (game("1280x720", Style::Sweets).truth().board, Solver::default());
-    solver.solve(&board, &[]);
-    bencher.bench_local(|| solver.solve(black_box(&board), &[]).len());
-}

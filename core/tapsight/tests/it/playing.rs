@@ -1,6 +1,8 @@
+use std::ops::ControlFlow;
+
 use tapsight::agent::{Agent, Observation, PlayOptions, Request, Stop};
-use tapsight::sample::{Options, SampleGame};
-use tapsight::{Device, Fault, RunFolder, connect};
+use tapsight::sample::{Options, SampleGame, Style};
+use tapsight::{Device, Fault, Player, RunFolder, connect};
 
 /// A host of its own, as a game that embeds the agent would be. It supplies its true board, and no pixels.
 #[test]
@@ -23,6 +25,18 @@ fn the_agent_clears_a_level_on_boards_that_the_game_supplies() {
         let truth = game.truth();
         assert_eq!((stop, truth.illegal_swaps), (Stop::Won, 0), "seed {seed}");
         assert_eq!(agent.summary().accepted(), truth.accepted_swaps as usize, "seed {seed}");
+    }
+}
+
+#[test]
+fn the_player_clears_a_level_from_pixels_in_every_style() {
+    for (seed, style) in (0..).zip(Style::ALL) {
+        let (style, taps_only) = (Some(style), seed % 2 == 1);
+        let mut game = SampleGame::new(Options { seed, style, taps_only, ..Options::default() }).unwrap();
+        let summary = Player::default().run(&mut game, |_| ControlFlow::Continue(())).unwrap();
+        let truth = game.truth();
+        assert_eq!((summary.stop, truth.illegal_swaps), (Some(Stop::Won), 0), "{style:?}: {summary}");
+        assert_eq!(summary.accepted(), truth.accepted_swaps as usize, "{style:?}");
     }
 }
 

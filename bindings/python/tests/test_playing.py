@@ -1,0 +1,44 @@
+import json
+
+import pytest
+
+import tapsight as ts
+
+
+def test_each_step_is_reported_and_pictured(tmp_path):
+    game, seen = ts.SampleGame(3, taps_only=True), []
+    run = ts.play(game, moves=2, out=tmp_path / "run é", on_step=seen.append)
+    assert (run.passed, run.stop, run.accepted, game.truth().accepted_swaps) == (True, "moves_done", 2, 2)
+    assert [(step.number, step.gesture, step.verdict) for step in seen] == [(n, "taps", "accepted") for n in (1, 2)]
+    names = sorted(path.name for path in run.folder.iterdir())
+    assert names == ["001-after.png", "001-before.png", "002-after.png", "002-before.png", "run.json"]
+    assert json.loads((run.folder / "run.json").read_text()) == json.loads(run.to_json())
+
+
+def test_a_lost_level_does_not_pass():
+    run = ts.play(ts.SampleGame(move_limit=1), save=False)
+    assert (run.passed, run.stop, run.folder, len(run.steps)) == (False, "lost", None, 1)
+
+
+def test_a_stuck_run_says_why_and_shows_what_it_saw(tmp_path):
+    run = ts.play("sample", reader=ts.BoardReader(region=(0, 0, 100, 100)), out=tmp_path)
+    assert (run.stop, run.steps) == ("no_board", [])
+    assert ts.Picture(tmp_path / "stuck.png").size == (1280, 720)
+
+
+def test_an_exception_in_the_callback_ends_the_run():
+    game = ts.SampleGame()
+    with pytest.raises(ZeroDivisionError):
+        ts.play(game, save=False, on_step=lambda step: 1 / 0)
+    assert game.truth().accepted_swaps == 1
+
+
+def test_errors_are_typed(tmp_path, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    (tmp_path / "file").touch()
+    with pytest.raises(ts.InputError, match="no device"):
+        ts.play("phone")
+    with pytest.raises(ts.DeviceError, match="DISPLAY"):
+        ts.play("x11")
+    with pytest.raises(ts.OutputError, match="file"):
+        ts.play("sample", out=tmp_path / "file" / "run")
