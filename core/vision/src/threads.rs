@@ -14,6 +14,8 @@ use rayon::prelude::*;
 const DEFAULT_LIMIT: usize = 8;
 /// Keeps a mistyped count from exhausting the process.
 const MAX_THREADS: usize = 256;
+/// One epoch to unlink what an ended thread left, two for it to expire, and one to free it.
+const EPOCHS_TO_FREE: usize = 4;
 
 /// Zero until it is set or first needed.
 static COUNT: AtomicUsize = AtomicUsize::new(0);
@@ -40,8 +42,10 @@ pub fn count() -> usize {
 /// Ends and joins the pool's threads. A call that is still using them joins them when it returns. Later work starts
 /// a new pool.
 pub fn shutdown() {
-    let pool = lock().take();
+    let Some(pool) = lock().take() else { return };
     drop(pool);
+    // rayon's queues leave a record for each ended thread to whoever uses them next, and leak checkers report it.
+    (0..EPOCHS_TO_FREE).for_each(|_| crossbeam_epoch::pin().flush());
 }
 
 /// Applies `work` to each item, and keeps their order.
