@@ -88,13 +88,13 @@ impl Shrinker {
         self.band.resize(pitch.max(out_pitch) * BAND, 0);
         self.turned.resize(pitch * BAND + LANES, 0);
         self.narrowed.resize(out_pitch * BAND, 0);
-        let mut rows = Vec::new();
+        let (mut rows, mut sums) = (Vec::new(), Vec::new());
 
         for (spans, out) in self.down.spans.chunks(BAND).zip(self.pixels.chunks_mut(out_row * BAND)) {
             for (span, to) in spans.iter().zip(self.band.chunks_exact_mut(pitch)) {
                 rows.clear();
                 rows.extend(self.down.of(span).map(|(y, weight)| (&frame.row(y)[bytes.clone()], weight)));
-                blend_rows(simd, &rows, to);
+                blend_rows(simd, &rows, &mut sums, to);
             }
             turn(simd, &self.band, pitch, &mut self.turned);
             for (span, to) in self.across.spans.iter().zip(self.narrowed.chunks_exact_mut(3 * BAND)) {
@@ -165,6 +165,7 @@ impl Taps {
 }
 
 /// A weighted sum of byte vectors. Even and odd bytes are summed apart, which needs no shuffle to widen them.
+#[derive(Clone)]
 struct Sum<S: Simd> {
     even: u16x32<S>,
     odd: u16x32<S>,
@@ -192,7 +193,7 @@ impl<S: Simd> Sum<S> {
 
 /// The weighted mean of equally long rows. `to` is their length rounded up to whole steps.
 #[inline(always)]
-fn blend_rows<S: Simd>(simd: S, rows: &[(&[u8], u16)], to: &mut [u8]) {
+fn blend_rows<S: Simd>(simd: S, rows: &[(&[u8], u16)], sums: &mut Vec<Sum<S>>, to: &mut [u8]) {
     let length = rows[0].0.len();
     if length < LANES {
         let (mut sum, mut padded) = (Sum::new(simd), [0; LANES]);
@@ -202,14 +203,20 @@ fn blend_rows<S: Simd>(simd: S, rows: &[(&[u8], u16)], to: &mut [u8]) {
         }
         return sum.mean().store_slice(to);
     }
-    for step in 0..length.div_ceil(LANES) {
-        // The last step overlaps the one before, so as not to read past the row.
-        let at = (step * LANES).min(length - LANES);
-        let mut sum = Sum::new(simd);
-        for &(row, weight) in rows {
-            sum.add(simd, &row[at..][..LANES], weight);
+    // The last step overlaps the one before, so as not to read past the row.
+    let start = |step: usize| (step * LANES).min(length - LANES);
+    sums.resize(length.div_ceil(LANES), Sum::new(simd));
+    // One row after another: the processor fetches ahead nearly twice as well in one stream as in several.
+    let (&(last, last_weight), others) = rows.split_last().expect("a span has a row");
+    for &(row, weight) in others {
+        for (step, sum) in sums.iter_mut().enumerate() {
+            sum.add(simd, &row[start(step)..][..LANES], weight);
         }
-        sum.mean().store_slice(&mut to[at..][..LANES]);
+    }
+    for (step, sum) in sums.iter_mut().enumerate() {
+        let mut sum = std::mem::replace(sum, Sum::new(simd));
+        sum.add(simd, &last[start(step)..][..LANES], last_weight);
+        sum.mean().store_slice(&mut to[start(step)..][..LANES]);
     }
 }
 
