@@ -102,7 +102,7 @@ pub(super) fn colour_gap(a: [u8; 3], b: [u8; 3]) -> u8 {
     a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
 }
 
-/// The boxes in `after` that differ from `before`, largest first. They do not overlap.
+/// The boxes in `after` that differ from `before`, largest first.
 ///
 /// Where the sizes differ, `before` is stretched to fit.
 pub fn changed_regions(before: &Frame<'_>, after: &Frame<'_>) -> Vec<Rect> {

@@ -53,9 +53,6 @@ impl Grid {
                 group = group.union(cell(index));
                 stack.extend(self.around(index, reach).filter(|&near| std::mem::take(&mut left[near])));
             }
-            while let Some(overlapped) = boxes.iter().position(|known| known.intersect(group).is_some()) {
-                group = group.union(boxes.swap_remove(overlapped));
-            }
             boxes.push(group);
         }
         boxes.sort_by_key(|group| (std::cmp::Reverse(group.area()), group.y, group.x));

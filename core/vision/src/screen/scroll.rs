@@ -21,7 +21,7 @@ const VOTERS: usize = 256;
 const CHECKERS: usize = 600;
 /// How many straight and how many slanted candidates are followed: more than a screen has rows in a list.
 const CANDIDATES: usize = 16;
-/// How much larger each size is than the one before.
+/// The most that a size is larger than the one before.
 const ZOOM: usize = 3;
 /// The least slope of an edge point.
 const EDGE: i32 = 16;
@@ -74,8 +74,10 @@ pub fn scroll_offset(before: &Frame<'_>, after: &Frame<'_>) -> Result<Option<Scr
     let mut found: Vec<_> =
         coarse.candidates().into_iter().map(|offset| Candidate { offset, ..Candidate::default() }).collect();
     let (mut size, mut shrinker) = ((a.luma().width, a.luma().height), Shrinker::new());
-    while size.0 * size.1 * ZOOM.pow(3) < before.bounds().area() {
-        let (width, height) = size_for(before, size.0 * size.1 * ZOOM * ZOOM, 1);
+    let growth = before.bounds().area() as f32 / (size.0 * size.1) as f32;
+    let steps = growth.sqrt().log(ZOOM as f32).ceil();
+    for _ in 1..steps as usize {
+        let (width, height) = size_for(before, ((size.0 * size.1) as f32 * growth.powf(steps.recip())) as usize, 1);
         let [a, b] = [before, after].map(|frame| Plane::of(&shrinker.shrink(frame, width, height)));
         found = Pair::new(a.frame(), b.frame(), &moving, CHECKERS).follow(&found, size);
         size = (width, height);

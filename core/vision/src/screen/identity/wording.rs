@@ -14,6 +14,13 @@ use crate::screen::plane::Plane;
 const SPREAD: [f32; 2] = [0.35, 0.22];
 /// From the length of a changed number to that of a changed sentence, in heights of its line.
 const SENTENCE: Range<f32> = 4.0..9.0;
+/// From the length of a changed digit or two to that of a changed word.
+const WORD: Range<f32> = 1.5..3.5;
+/// The share of all changed text from which one word is a dialog's whole message, as in "Save game?" and "Load game?".
+/// A lone number there passes for a word, which errs toward "another screen".
+const LONE_WORD: Range<f32> = 0.5..0.8;
+/// How much more such a word counts, so that four letters outweigh a dialog's title and buttons.
+const WORD_WEIGHT: f32 = 1.4;
 /// Marks that may change by chance, so that a screen with little text is not judged on one or two.
 const STRAY_MARKS: f32 = 4.0;
 /// How much more a sentence counts when it is all that changed. Among many changes it is more likely to be data.
@@ -36,11 +43,14 @@ pub(super) struct WordingTally {
     /// Changed sentences and kept text, both weighted toward the middle.
     sentences: f32,
     central: f32,
+    /// The weightiest changed word of each screen, likewise.
+    words: f32,
 }
 
 impl WordingTally {
     pub fn count(&mut self, side: &Side<'_>) {
         let (bold, focus) = (bold_strokes(side.own), Focus::of(side.own));
+        let mut word = 0_f32;
         for line in &side.own.lines {
             let kept = kept_marks(line, &side.own.luma, &side.views);
             let (mut changed, mut central) = (0, 0.0);
@@ -61,7 +71,9 @@ impl WordingTally {
             self.changed += line.certainty * changed as f32;
             if line.centred {
                 let longest = kept.split(|&kept| kept).map(<[bool]>::len).max().unwrap_or(0);
-                self.sentences += central * ramp((longest * STEP) as f32 / line.height(), SENTENCE);
+                let length = (longest * STEP) as f32 / line.height();
+                self.sentences += central * ramp(length, SENTENCE);
+                word = word.max(central * ramp(length, WORD));
             }
             if let Some(panel) = line.panel.as_ref().filter(|_| line.is_text() && 2 * changed > kept.len()) {
                 let nearness = if line.centred { focus.nearness(line.center()) } else { 0.0 };
@@ -69,10 +81,12 @@ impl WordingTally {
                 self.cover = self.cover.max(hidden * (1.0 + CENTRAL_COVER * nearness)).min(1.0);
             }
         }
+        self.words += word;
     }
 
     pub fn message(&self) -> f32 {
-        let sentences = self.sentences * (1.0 + ALONE * self.sentences / (self.changed + STRAY_MARKS));
+        let said = self.sentences.max(WORD_WEIGHT * self.words * ramp(self.words / self.changed.max(1.0), LONE_WORD));
+        let sentences = said * (1.0 + ALONE * said / (self.changed + STRAY_MARKS));
         sentences / (sentences + self.central + STRAY_MARKS)
     }
 }

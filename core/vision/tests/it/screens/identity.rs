@@ -56,6 +56,9 @@ fn dialogs_that_differ_only_in_their_text_are_told_apart() {
             ["Spend 50 gems to go on?", "Delete your saved game?"].map(|text| home().dimmed(tenths).dialog(text));
         assert_verdict(&a, &b, Some(Reason::Text));
     }
+    let asking = |text| home().dimmed(4).dialog(text);
+    assert_verdict(&asking("Save game?"), &asking("Quit game?"), Some(Reason::Text));
+    assert_verdict(&asking("Refills in 04:59"), &asking("Refills in 04:12"), None);
     let sheet = |text| home().dimmed(4).fill([0, 270, 640, 90], WHITE).text(228, 300, text, INK);
     assert_verdict(&sheet("Spend 50 gems to go on?"), &sheet("Delete your saved game?"), Some(Reason::Text));
 }
