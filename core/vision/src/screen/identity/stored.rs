@@ -17,11 +17,11 @@ use crate::{Error, Result};
 
 const MAGIC: [u8; 4] = *b"TSFP";
 const VERSION: u8 = 1;
-/// zlib's usual level. Higher ones save under 2%.
+/// zlib's usual balance of time and size.
 const LEVEL: u8 = 6;
 
 impl Fingerprint {
-    /// The stored form, about 18 KB for a busy screen. Later releases open it.
+    /// The stored form, about 15 KB. Later releases open it.
     pub fn to_bytes(&self) -> Vec<u8> {
         let [width, height] = [self.luma.width, self.luma.height].map(|side| (side as u16).to_le_bytes());
         let body = compress_to_vec_zlib(&[&self.luma.values, self.tints.as_flattened()].concat(), LEVEL);
