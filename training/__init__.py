@@ -1,0 +1,1 @@
+"""Fits the board reader's two networks on generated screens. See docs/training.md."""
