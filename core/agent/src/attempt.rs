@@ -15,7 +15,7 @@ use crate::still::Still;
 const TAP_GAP: Duration = Duration::from_millis(200);
 /// How long a game may take to show that it has a swap.
 const PATIENCE: Duration = Duration::from_millis(900);
-/// Cells that a finished board may have lost, to a sparkle or a new bonus that cannot be read.
+/// Pieces away from the match that a finished board may seem to have lost, to a sparkle or a floating score.
 const LOST_CELLS: usize = 2;
 
 /// How a swap went, and the board after it or the reason why there is none.
@@ -33,11 +33,12 @@ pub async fn attempt(context: &Context, before: &Still, swap: &Swap, known: Opti
         Some(Gesture::Drag) => (drag, vec![]),
         // A game that takes only taps may see a drag as a tap on either end, or on neither. These serve all three.
         None => (drag, vec![tap(swap.end), tap(swap.start), tap(swap.end)]),
-        // If the first tap is lost, or only ends an old selection, the second selects and a third swaps.
+        // A busy game loses the first tap or both. An even number of taps also leaves nothing selected where one of the
+        // pieces cannot be, which matters in games that keep a selection until it is tapped again.
         Some(Gesture::Taps) => {
             context.act(tap(swap.start)).await;
             context.sleep(TAP_GAP).await;
-            (tap(swap.end), vec![tap(swap.start)])
+            (tap(swap.end), vec![tap(swap.start), tap(swap.end)])
         }
     };
     let mut attempt = try_input(context, before, swap, first).await;
@@ -93,18 +94,21 @@ struct Evidence<'a> {
     saw_exchange: bool,
     /// All of the partners were surely gone while the pair were disturbed.
     saw_clearing: bool,
+    /// How many pieces the latest reading lacks.
+    lost: usize,
 }
 
 impl<'a> Evidence<'a> {
     fn new(before: &'a Still, swap: &Swap) -> Self {
         let (pair, partners) = ([swap.from, swap.to], partners(swap).collect());
-        Self { before, pair, partners, saw_exchange: false, saw_clearing: false }
+        Self { before, pair, partners, saw_exchange: false, saw_clearing: false, lost: 0 }
     }
 
     fn note(&mut self, reading: Option<&Still>) {
         let Some(reading) = reading else { return };
         let (now, [a, b]) = (self.before.against(reading), self.pair);
         let moving = now.disturbed(a) && now.disturbed(b);
+        self.lost = self.before.board.places().filter(|&place| now.lost(place)).count();
         self.saw_exchange |= now.exchanged(a, b);
         self.saw_clearing |= moving && !self.partners.is_empty() && self.partners.iter().all(|&at| now.changed(at));
     }
@@ -115,9 +119,10 @@ impl<'a> Evidence<'a> {
         let now = self.before.against(after);
         let pair_unsteady = !after.is_steady(self.before, a) && !after.is_steady(self.before, b);
         let unfinished = pair_unsteady
+            || self.partners.iter().chain([&b]).any(|&place| now.lost(place))
             || now.changed(a) && self.changed_cells(after) <= self.pair.len()
             || after.has_line() && !self.before.has_line()
-            || self.before.board.places().filter(|&place| now.lost(place)).count() > LOST_CELLS;
+            || self.lost > LOST_CELLS;
         let needed = match self.verdict(after) {
             _ if unfinished => LONG_QUIET,
             Verdict::Ignored => PATIENCE,

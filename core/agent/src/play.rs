@@ -6,7 +6,7 @@ use tapsight_vision::solver::{Goal, Rules, Solver, Swap};
 
 use crate::attempt::{Attempt, attempt, partners};
 use crate::context::Context;
-use crate::report::{Event, Step, Stop, Verdict};
+use crate::report::{Event, Gesture, Step, Stop, Verdict};
 use crate::rest::settle;
 use crate::still::Still;
 
@@ -51,7 +51,7 @@ struct Player {
 
 impl Player {
     async fn run(&mut self) -> Result<(), Stop> {
-        let (mut known_gesture, mut fresh, mut failures) = (None, None, 0);
+        let (mut known_gesture, mut last_worked, mut fresh, mut failures) = (None, None, None, 0);
         let moves = self.options.moves.unwrap_or(usize::MAX);
         for number in 1..=moves {
             if failures == MAX_FAILURES {
@@ -73,7 +73,10 @@ impl Player {
                 Err(Stop::NoBoard | Stop::NeverSettled) if number == moves => break,
                 after => after?,
             };
-            known_gesture = (verdict != Verdict::Ignored).then_some(gesture);
+            // One drag proves little: in a game of taps, its press completes a swap with a piece that was selected.
+            let worked = (verdict != Verdict::Ignored).then_some(gesture);
+            known_gesture = worked.filter(|&gesture| gesture == Gesture::Taps || last_worked == worked);
+            last_worked = worked;
             if verdict == Verdict::Accepted {
                 (fresh, failures) = (Some(after), 0);
             } else {

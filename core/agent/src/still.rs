@@ -152,8 +152,7 @@ impl Comparison<'_> {
     }
 
     pub fn is(&self, place: Place) -> Option<Face> {
-        let there = self.later.board.place_at(self.earlier.board.center(place))?;
-        let face = Face::of(&self.later.board[there])?;
+        let face = Face::of(self.later_cell(place)?)?;
         Some(self.renamed.as_ref().and_then(|renamed| renamed.get(&face)).copied().unwrap_or(face))
     }
 
@@ -167,11 +166,13 @@ impl Comparison<'_> {
         self.was(place).is_some() && self.was(place) != self.is(place)
     }
 
-    /// Whether a cell that held something is now empty, or cannot be read.
+    /// Whether a piece has given way to no other piece. An emptied cell can read as a hole, an obstacle or nothing.
     pub fn lost(&self, place: Place) -> bool {
-        self.disturbed(place)
-            && matches!(self.is(place), None | Some(Face::Empty))
-            && self.was(place) != Some(Face::Empty)
+        self.earlier.board[place].movable() && !self.later_cell(place).is_some_and(Cell::movable)
+    }
+
+    fn later_cell(&self, place: Place) -> Option<&Cell> {
+        self.later.board.place_at(self.earlier.board.center(place)).map(|there| &self.later.board[there])
     }
 
     /// Whether each of two cells surely shows what the other did.

@@ -33,6 +33,7 @@ fn waits_out_fast_and_slow_animations() {
         plays_cleanly(Habits { stage_ms, ..brisk() });
     }
     plays_cleanly(Habits { lag_ms: 700, ..brisk() });
+    plays_cleanly(Habits { stage_ms: 450, smudges: true, ..brisk() });
 }
 
 #[test]
@@ -51,8 +52,10 @@ fn finds_out_that_a_game_takes_only_taps_and_remembers() {
 }
 
 #[test]
-fn a_lost_tap_is_made_up_for() {
-    plays_cleanly(Habits { drag: Drag::TapsItsStart, drowsy: true, ..brisk() });
+fn lost_taps_are_made_up_for() {
+    for drowsy in [1, 2] {
+        plays_cleanly(Habits { drag: Drag::TapsItsStart, drowsy, ..brisk() });
+    }
 }
 
 #[test]

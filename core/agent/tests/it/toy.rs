@@ -36,8 +36,10 @@ pub struct Habits {
     pub hint: bool,
     /// The reader numbers the kinds afresh after each swap.
     pub renumbers: bool,
-    /// The first tap after each swap is lost.
-    pub drowsy: bool,
+    /// How many taps are lost after each swap.
+    pub drowsy: u8,
+    /// The last cell of a cleared line reads as an obstacle.
+    pub smudges: bool,
     /// No input arrives.
     pub deaf: bool,
 }
@@ -50,7 +52,7 @@ pub struct Toy {
     /// What shows, and until when.
     animation: VecDeque<(Duration, Board)>,
     selected: Option<Place>,
-    asleep: bool,
+    asleep: u8,
     pointer: Point,
     pub now: Duration,
     pub accepted: usize,
@@ -155,7 +157,7 @@ impl Toy {
 
     fn tap(&mut self, at: Place) {
         match self.selected.take() {
-            _ if self.asleep => self.asleep = false,
+            _ if self.asleep > 0 => self.asleep -= 1,
             Some(first) if first.touches(at) => self.swap(first, at),
             Some(first) if first == at => {}
             _ => self.selected = Some(at),
@@ -188,6 +190,9 @@ impl Toy {
         if (self.now.as_millis() / 200).is_multiple_of(2) {
             let hinted = board.swaps().first().filter(|_| self.habits.hint && !busy).map(|swap| swap.cleared.places());
             hinted.into_iter().flatten().take(3).chain(self.selected).for_each(|at| board[at] = Cell::UNKNOWN);
+        }
+        if let Some(hole) = board.cells.iter_mut().rfind(|cell| self.habits.smudges && **cell == Cell::HOLE) {
+            *hole = Cell::OBSTACLE;
         }
         for col in 0..self.habits.jokers {
             board[Place::new(SIDE - 1, col)] =
