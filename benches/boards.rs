@@ -1,6 +1,7 @@
 //! Reading and solving boards of the sample game, on one thread: `cargo bench --workspace --bench boards`.
 //!
-//! Under each time stand its allocations. "max alloc" is the most memory that a read adds.
+//! Under each time stand its allocations, where it has any. A thread keeps its scratch memory between reads, so
+//! `acceptance/board_memory.py` measures the peak.
 
 use std::hint::black_box;
 
