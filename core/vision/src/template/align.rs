@@ -7,15 +7,25 @@ use super::sample::{Filter, Planes, Pose, Sampler};
 use super::view::View;
 use crate::Frame;
 
-const MAX_STEPS: usize = 6;
+const MAX_STEPS: usize = 8;
 /// Slopes from neighbouring cells understate fine detail, so a full step would overshoot.
 const DAMPING: f32 = 0.85;
+/// Far from the truth the slopes overstate what a step gains, so steps may be lengthened up to this ratio.
+const MAX_BOOST: f32 = 2.0;
+/// The first step sees the box at its worst, so it gets this much more hope.
+const FIRST_HOPE: f32 = 0.09;
+/// A step gains up to this many times what the slopes predict.
+const OPTIMISM: f32 = 1.5;
+/// A step that would remove less than this share of the error is not taken.
+const FUTILE: f32 = 0.015;
+/// A box that wants to move fewer cells than this has come to rest.
+const AT_REST: f32 = 0.15;
 /// The slopes say nothing about places that are further away than this many cells.
 const MAX_MOVE: f32 = 1.0;
 /// A residual of this many variances halves a cell's say, so that a badge or a new background does not pull the box.
 const OUTLIER: f32 = 1.0;
 /// How far width and height may scale apart: a rounded size, a breathing sprite or a slightly stretched stream.
-const MAX_STRETCH: f32 = 1.04;
+const MAX_STRETCH: f32 = 1.06;
 
 /// Where the box may go.
 #[derive(Clone, Copy)]
@@ -52,11 +62,12 @@ impl Leash {
 pub struct Patience {
     /// A step of fewer cells than this is not worth taking.
     pub settled: f32,
-    /// Gives up where no step promises this correlation.
-    pub hopeless: f32,
+    /// Gives up where a step promises to fall this far short of a perfect correlation.
+    pub hope: f32,
 }
 
-/// The best pose near `pose`, or `None` where there is no hope. The sampler is left with the pose's patch.
+/// The best pose near `pose`, and whether it came to rest by itself, or `None` where there is no hope. The sampler is
+/// left with the pose's patch.
 pub fn align(
     sampler: &mut Sampler,
     frame: &Frame,
@@ -64,43 +75,43 @@ pub fn align(
     mut pose: Pose,
     leash: &Leash,
     patience: Patience,
-) -> Option<Pose> {
-    let (cols, rows) = (view.size.0 as f32, view.size.1 as f32);
-    let mut damping = DAMPING;
-    let mut last = [0.0; 4];
-    for steps in 1.. {
+) -> Option<(Pose, bool)> {
+    let dot = |a: [f32; 4], b: [f32; 4]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
+    let length = |[x, y, wide, high]: [f32; 4]| (x.abs() + wide.abs() / 2.0).max(y.abs() + high.abs() / 2.0);
+    let (mut damping, mut last) = (DAMPING, None);
+    for steps in 1..=MAX_STEPS {
         sampler.sample(frame, pose, view.size, Filter::Bell);
         let fit = dispatch!(Cpu::new(), simd => fit(simd, view, &sampler.planes))?;
-        if fit.promise < patience.hopeless {
+        if fit.promise < 1.0 - patience.hope - if steps == 1 { FIRST_HOPE } else { 0.0 } {
             return None;
         }
-        if fit.step.iter().zip(last).map(|(now, before)| now * before).sum::<f32>() < 0.0 {
-            damping *= 0.7;
+        if let Some((wanted, taken)) = last {
+            // The share of the last step that is still wanted says how far short it fell, or how far it overshot.
+            let remaining: f32 = dot(fit.step, taken) / dot(wanted, taken).max(1e-12);
+            damping = (damping / (1.0 - remaining.clamp(-2.0, 0.4))).min(MAX_BOOST);
         }
-        last = fit.step;
-        let [right, down, wider, taller] = fit.step.map(|part| (-part * damping).clamp(-MAX_MOVE, MAX_MOVE));
-        let (cell_x, cell_y) = (pose.width / cols, pose.height / rows);
-        let next = leash.hold(Pose {
-            x: pose.x + right * cell_x,
-            y: pose.y + down * cell_y,
-            width: pose.width + 2.0 * wider * cell_x,
-            height: pose.height + 2.0 * taller * cell_y,
-        });
-        let moved_x = ((next.x - pose.x).abs() + (next.width - pose.width).abs() / 4.0) / cell_x;
-        let moved_y = ((next.y - pose.y).abs() + (next.height - pose.height).abs() / 4.0) / cell_y;
-        if moved_x.max(moved_y) < patience.settled || steps == MAX_STEPS {
-            break;
+        let step = fit.step.map(|part| (part * damping).clamp(-MAX_MOVE, MAX_MOVE));
+        let (cell_x, cell_y) = (pose.width / view.size.0 as f32, pose.height / view.size.1 as f32);
+        let units = [cell_x, cell_y, 2.0 * cell_x, 2.0 * cell_y];
+        let sides = |pose: Pose| [pose.x, pose.y, pose.width, pose.height];
+        let [x, y, width, height] = std::array::from_fn(|part| sides(pose)[part] + step[part] * units[part]);
+        let next = leash.hold(Pose { x, y, width, height });
+        let taken = std::array::from_fn(|part| (sides(next)[part] - sides(pose)[part]) / units[part]);
+        if length(taken) < patience.settled || fit.futile || steps == MAX_STEPS {
+            return Some((pose, length(fit.step) < AT_REST));
         }
-        pose = next;
+        (pose, last) = (next, Some((fit.step, taken)));
     }
-    Some(pose)
+    None
 }
 
 struct Fit {
-    /// In cells: how far the patch's content lies to the left and up, and how far its edges lie inside.
+    /// In cells: how far to move the box right and down, and each of its edges outward.
     step: [f32; 4],
     /// A hopeful guess at the correlation after the step, with outliers forgiven.
     promise: f32,
+    /// Whether the step would hardly lessen the error.
+    futile: bool,
 }
 
 #[inline(always)]
@@ -143,7 +154,9 @@ fn fit<S: Simd>(simd: S, view: &View, patch: &Planes) -> Option<Fit> {
     }
     let step = solve(system, view.size.0 as f32 / view.size.1 as f32);
     let gained: f32 = (0..4).map(|row| step[row] * system[row][4]).sum();
-    Some(Fit { step, promise: 1.0 - (error.reduce_sum() - 1.5 * gained) / (2.0 * view.variance) })
+    let error = error.reduce_sum();
+    let promise = 1.0 - (error - OPTIMISM * gained) / (2.0 * view.variance);
+    Some(Fit { step: step.map(|part| -part), promise, futile: gained < FUTILE * error })
 }
 
 /// Solves the normal equations, with a little stiffness for what the template leaves open, such as a stripe's length.

@@ -9,6 +9,7 @@ mod hit;
 mod lanes;
 mod lighting;
 mod matcher;
+mod mismatch;
 mod model;
 mod near_miss;
 mod nearby;

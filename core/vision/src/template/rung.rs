@@ -6,7 +6,7 @@
 use super::lanes::LANES;
 use super::model::Mode;
 use super::sample::{Filter, Planes, Pose, Sampler};
-use super::view::{centrality, covariance, sample_straight, solidity, weighted_mean};
+use super::view::{centrality, covariance, normalized, sample_straight, solidity, weighted_mean};
 use crate::Frame;
 
 /// Fewer cells than this correlate with too much of any frame.
@@ -22,6 +22,10 @@ const END_DRIFT: f32 = 0.35;
 const SPREADS: (f32, f32) = (1.012, 1.08);
 /// A plane with less of the variance than this adds more noise than shape.
 const MIN_SHARE: f32 = 0.12;
+/// A template with more of its cells than this has no mask to speak of.
+const OPAQUE_SHARE: f32 = 0.95;
+/// A group that lies this much further out than the other, in half widths, surrounds it.
+const BACKDROP_GAP: f32 = 0.1;
 /// Cells that a probe averages on each side.
 pub const GROUP: usize = 8;
 /// Offsets in cells and the direction of the scale's error: the middle, and the four worst cases.
@@ -37,6 +41,16 @@ pub struct Probe {
     pub bounds: [(f32, f32); 2],
     /// The least difference between the groups.
     pub contrast: f32,
+}
+
+impl Probe {
+    /// Drops the demands on a group that lies around the other, given how far out each is. In a crop of a sprite that
+    /// is the background, which may change. It leaves the strongest plane some contrast, but may reverse the others.
+    fn free_backdrop(&mut self, outward: [f32; 2]) {
+        if let Some(side) = (0..2).find(|&side| outward[side] > outward[1 - side] + BACKDROP_GAP) {
+            (self.bounds[side], self.contrast) = ((0.0, 255.0), 0.0);
+        }
+    }
 }
 
 /// Up to 16 cells of one row of a plane.
@@ -58,7 +72,8 @@ pub struct Rung {
     pub probes: Vec<Probe>,
     /// Each plane that is correlated, with its strips.
     pub strips: Vec<(usize, Vec<Strip>)>,
-    pub variance: f32,
+    /// The variance of the first of those planes, and of all.
+    pub variances: (f32, f32),
     /// The template's worst correlation with itself.
     pub steadiness: f32,
 }
@@ -88,7 +103,7 @@ fn plan(sampler: &mut Sampler, picture: &Frame, mode: Mode, level: usize, from: 
     let spread = (1.0 + END_DRIFT / half_length).clamp(SPREADS.0, SPREADS.1).min((high / from).sqrt());
     let scale = from * spread;
     // The outermost cells must lie within the template at nearly any offset.
-    let count = |length: f32| ((length * scale / pixels - 0.7) as usize).max(1);
+    let count = |length: f32| ((length * from / pixels - 0.9) as usize).max(1);
     let (cols, rows) = (count(whole.width), count(whole.height));
     if level > 0 && (cols.min(rows) < MIN_SIDE || ((cols * rows) as f32) < MIN_CELLS) {
         return None;
@@ -108,11 +123,10 @@ fn plan(sampler: &mut Sampler, picture: &Frame, mode: Mode, level: usize, from: 
     let place =
         |index: usize, count: usize| (2 * index + 1) as f32 / (count + 1) as f32 - count as f32 / (count + 1) as f32;
     (0..cols * rows).for_each(|at| weights[at] *= centrality(mode, place(at % cols, cols), place(at / cols, rows)));
-    let total: f32 = weights.iter().sum();
-    if total <= 0.0 || (level > 0 && cells < MIN_CELLS) {
+    if cells <= 0.0 || (level > 0 && cells < MIN_CELLS) {
         return None;
     }
-    weights.iter_mut().for_each(|weight| *weight /= total);
+    let weights = normalized(weights);
 
     let variances = [0, 1, 2].map(|plane| {
         let mean = weighted_mean(&typical[plane], &weights);
@@ -137,9 +151,25 @@ fn plan(sampler: &mut Sampler, picture: &Frame, mode: Mode, level: usize, from: 
 
     // The strongest plane gets a second probe, of the cells that are next most extreme.
     let wanted = order.iter().map(|&plane| (plane, 0)).chain([(order[0], 1)]);
-    let probes = wanted.map(|(plane, rank)| probe(&trials, &typical[plane], &weights, cols, plane, rank)).collect();
+    let mut probes: Vec<_> =
+        wanted.map(|(plane, rank)| probe(&trials, &typical[plane], &weights, cols, plane, rank)).collect();
+    if cells > OPAQUE_SHARE * (cols * rows) as f32 {
+        let outward = |&(col, row): &(usize, usize)| place(col, cols).hypot(place(row, rows)) / GROUP as f32;
+        for probe in probes.iter_mut().filter(|probe| probe.plane != order[0]) {
+            probe.free_backdrop(probe.groups.map(|group| group.iter().map(outward).sum()));
+        }
+    }
     let strips = used.iter().map(|&plane| (plane, strips(&typical[plane], &weights, cols))).collect();
-    Some(Rung { scale, spread, level, size: (cols, rows), probes, strips, variance, steadiness })
+    Some(Rung {
+        scale,
+        spread,
+        level,
+        size: (cols, rows),
+        probes,
+        strips,
+        variances: (variances[order[0]], variance),
+        steadiness,
+    })
 }
 
 fn probe(trials: &[Planes], typical: &[f32], weights: &[f32], cols: usize, plane: usize, rank: usize) -> Probe {

@@ -18,6 +18,14 @@ const NOISE: f32 = 3.0;
 /// The share of the template's correlation with itself that a place must reach.
 const CORRELATION_SHARE: f32 = 0.8;
 
+/// The ratio by which a place's variance may differ from the template's, where colour counts.
+const VARIANCE_RATIO: f32 = 4.0;
+
+/// Rounding to bytes leaves this much variance anywhere.
+const MIN_VARIANCE: f32 = 0.25;
+/// A new background may upset all planes but the strongest, so that one may pass alone, less this much correlation.
+const ALONE_HANDICAP: f32 = 0.08;
+
 /// A place that passed: the top left cell, and the correlation there.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Spot {
@@ -89,47 +97,54 @@ pub fn places(rung: &Rung, level: &Level) -> (usize, usize) {
 pub fn scan(rung: &Rung, level: &Level, leniency: Leniency, lines: &[(usize, Range<usize>)]) -> Vec<Spot> {
     let gates: Vec<Gate> = rung.probes.iter().map(|probe| Gate::new(probe, level, leniency)).collect();
     let floor = rung.steadiness * CORRELATION_SHARE.powf(leniency.slack);
+    let ratio = if leniency.checks_color { VARIANCE_RATIO.powf(leniency.slack) } else { f32::INFINITY };
+    // Any one offset is sharper than the template's mean over them.
+    let variances = rung.variances.1 / ratio..=(rung.variances.1 + NOISE) * ratio / rung.steadiness.powi(2);
     let mut spots = Vec::new();
     dispatch!(Cpu::new(), simd => {
-        for (y, run) in lines {
-            for left in run.clone().step_by(BLOCK) {
-                let bytes = &level.bytes[level.offset(0, left, *y)..];
-                let mut alive = u64::MAX >> BLOCK.saturating_sub(run.end - left);
-                for gate in &gates {
-                    alive &= gate.passes(simd, bytes);
-                    if alive == 0 {
-                        break;
-                    }
-                }
-                while alive != 0 {
-                    let lane = alive.trailing_zeros() as usize;
-                    alive &= alive - 1;
-                    let correlation = correlate(simd, rung, level, &bytes[lane..]);
-                    if correlation >= floor {
-                        spots.push(Spot { y: *y as u32, x: (left + lane) as u32, correlation });
-                    }
-                }
-            }
-        }
-    });
+           for (y, run) in lines {
+               for left in run.clone().step_by(BLOCK) {
+                   let bytes = &level.bytes[level.offset(0, left, *y)..];
+                   let mut alive = u64::MAX >> BLOCK.saturating_sub(run.end - left);
+                   for gate in &gates {
+                       alive &= gate.passes(simd, bytes);
+                       if alive == 0 {
+                           break;
+                       }
+                   }
+                   while alive != 0 {
+                       let lane = alive.trailing_zeros() as usize;
+                       alive &= alive - 1;
+                       let (correlation, variance) = correlate(simd, rung, level, &bytes[lane..]);
+    if correlation >= floor && variances.contains(&variance) {
+                           spots.push(Spot { y: *y as u32, x: (left + lane) as u32, correlation });
+                       }
+                   }
+               }
+           }
+       });
     spots
 }
 
+/// The correlation and the variance of the place at the start of `bytes`.
 #[inline(always)]
-fn correlate<S: Simd>(simd: S, rung: &Rung, level: &Level, bytes: &[u8]) -> f32 {
-    let (mut shared, mut squares, mut means) = (zero(simd), zero(simd), 0.0);
+fn correlate<S: Simd>(simd: S, rung: &Rung, level: &Level, bytes: &[u8]) -> (f32, f32) {
+    let (mut shared, mut variance, mut alone) = (0.0, 0.0, None);
     for (plane, strips) in &rung.strips {
-        let mut sum = zero(simd);
+        let (mut sum, mut squares, mut products) = (zero(simd), zero(simd), zero(simd));
         for strip in strips {
             let values = widen(simd, bytes, level.offset(*plane, strip.col, strip.row));
             let weighted = values * f32x16::load_array_ref(simd, &strip.weights);
             sum += weighted;
             squares = weighted.mul_add(values, squares);
-            shared = values.mul_add(f32x16::load_array_ref(simd, &strip.pattern), shared);
+            products = values.mul_add(f32x16::load_array_ref(simd, &strip.pattern), products);
         }
-        means += sum.reduce_sum().powi(2);
+        shared += products.reduce_sum();
+        variance += (squares.reduce_sum() - sum.reduce_sum().powi(2)).max(MIN_VARIANCE);
+        alone.get_or_insert(shared / (variance * rung.variances.0.max(MIN_VARIANCE)).sqrt() - ALONE_HANDICAP);
     }
-    shared.reduce_sum() / ((squares.reduce_sum() - means).max(0.25) * rung.variance.max(0.25)).sqrt()
+    let together = shared / (variance * rung.variances.1.max(MIN_VARIANCE)).sqrt();
+    (together.max(alone.unwrap_or(0.0)), variance)
 }
 
 /// The spots that no neighbour beats. `spots` is in reading order.

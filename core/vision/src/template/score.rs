@@ -2,10 +2,13 @@
 //!
 //! The constants were fitted on buttons, lettering, icons and game pieces beside their twins, and checked on others.
 
+use std::ops::Range;
+
 use fearless_simd::{Level as Cpu, dispatch, prelude::*};
 
 use super::lanes::{LANES, load, zero};
 use super::lighting::Lighting;
+use super::mismatch::Mismatch;
 use super::model::Mode;
 use super::sample::Planes;
 use super::silhouette::{Ink, SLOPE};
@@ -16,38 +19,51 @@ pub const DEFAULT_THRESHOLD: f32 = 0.8;
 
 /// The side of the window in which the worst local mismatch is taken: about one letter's stroke and its surround.
 const WINDOW: usize = 5;
-/// How much the mismatch over the whole template counts, and the mismatch in the worst window.
-const WHOLE_WEIGHT: f32 = 0.8;
+/// How much the mismatch counts over the whole template, in the worst window, and in the worst one near the middle.
+const WHOLE_WEIGHT: f32 = 0.75;
 const LOCAL_WEIGHT: f32 = 0.5;
+const MIDDLE_WEIGHT: f32 = 0.22;
+/// Where the middle ends, and where the rim begins, whose windows count for `RIM_WEIGHT`.
+const MIDDLE: (f32, f32) = (0.3, 0.5);
+const RIM: (f32, f32) = (0.5, 0.8);
+const RIM_WEIGHT: f32 = 0.25;
 /// No cell adds more than this many variances to the whole, so that one glint cannot outweigh the rest.
 const CELL_CAP: f32 = 4.0;
 /// The plain residual adds this little, so that of two near-perfect fits the better still scores higher.
 const TIE_WEIGHT: f32 = 0.03;
-/// A cell of a foreign colour covers the template where it misses by this many deviations.
-const COVERED: f32 = 0.3;
-/// Badges and backgrounds are forgiven from this distance from the middle on, and wholly at the second.
-const PERIPHERY: (f32, f32) = (0.3, 0.6);
-/// A hit has less than this share of the template covered. The cost of cover climbs steeply toward it.
-const MAX_COVERED: f32 = 0.55;
+/// A square hit has less than this share covered, and the cost climbs steeply toward it. A long one gets half, because
+/// what surrounds its lettering is a button's own plate.
+const MAX_COVERED: f32 = 0.6;
 /// The mismatch that a two-tone template of 1,000 cells may have. It is low: one changed letter must exceed it.
-const TOLERANCE: f32 = 0.28;
+const TOLERANCE: f32 = 0.5;
 /// Painted art is animated and shaded, and has no twins that differ by a stroke, so variety and colour add tolerance.
-const VARIETY_BONUS: f32 = 0.85;
-const COLOR_BONUS: f32 = 2.9;
+const VARIETY_BONUS: f32 = 0.12;
+const COLOR_BONUS: f32 = 2.2;
 const MAX_COLORFULNESS: f32 = 0.3;
 /// Few cells match by chance, so tolerance goes with this power of their number, up to `PLENTY`.
-const EVIDENCE_POWER: f32 = 0.42;
+const EVIDENCE_POWER: f32 = 0.45;
 const PLENTY: f32 = 1700.0;
+/// A long template is mostly lettering, so tolerance falls with this power of its aspect, up to 2 to 1.
+const ASPECT_POWER: f32 = -0.2;
+/// A bold frame must not drown out faint content, so tolerance goes with this power of the core's share of contrast.
+const CORE_POWER: f32 = 0.42;
 
 /// Bytes by which the mean luma may differ, and that of the template's lightest or darkest parts.
-const LUMA_LIMITS: (f32, f32) = (20.0, 36.0);
+const LUMA_LIMITS: (f32, f32) = (20.0, 42.0);
 /// The same for chroma. Compression washes out vivid colours most, so a share of the template's own is added.
 const CHROMA_LIMITS: (f32, f32) = (8.0, 17.0);
 const CHROMA_SHARE: f32 = 0.12;
-/// The logarithm of the ratio by which contrast may differ. A disabled twin has lost more than a quarter.
-const GAIN_LIMIT: f32 = 0.3;
-/// A part's mean is drawn toward "no difference" by this share of its weight, in case all of it is covered.
+/// The logarithm of the ratio by which contrast may differ. A disabled twin has lost 30% or more.
+const GAIN_LIMIT: f32 = 0.36;
+/// The shares of its light and of its saturation that a hit may lose. Less than `FAINT` bytes of either hardly count.
+const DIMMING_LIMIT: f32 = 0.22;
+const FADING_LIMIT: f32 = 0.42;
+const FAINT: f32 = 7.0;
+/// A cell with this much leeway, on an edge, has half a say in colour.
+const UNSURE: f32 = 15.0;
+/// An extreme is drawn toward "no difference" by this share of its weight, and by more where it is covered.
 const PART_PRIOR: f32 = 0.1;
+const COVERED_PRIOR: f32 = 0.5;
 
 /// How alike a patch is, from 0 to 1, in each respect.
 #[derive(Debug, Clone, Copy)]
@@ -77,104 +93,86 @@ pub fn judge(view: &View, patch: &mut Planes, mode: Mode) -> Verdict {
         patch[1..3].iter_mut().for_each(|plane| plane.fill(0.0));
     }
     dispatch!(Cpu::new(), simd => {
-        let lighting = Lighting::fit(simd, view, patch, mode == Mode::Color);
-        let cells = Mismatch::new(simd, view, patch, lighting);
-        let color = match mode {
-            Mode::Color => color_misfit(simd, view, patch, &cells).max(lighting.gain.ln().abs() / GAIN_LIMIT),
-            Mode::Silhouette(Ink::Rgb(_)) => {
-                let ink = lighting.offsets[0] + lighting.gain * (255.0 - view.means[0]);
-                (255.0 - ink).max(0.0) / f32::from(SLOPE) / LUMA_LIMITS.0
-            }
-            Mode::Luma | Mode::Silhouette(_) => 0.0,
-        };
-        Verdict { shape: score_of(shape_misfit(simd, view, &cells)), color: score_of(color) }
-    })
-}
-
-/// What is left of each cell once the lighting is undone.
-struct Mismatch {
-    /// The squared residual.
-    squares: Vec<f32>,
-    /// The part of the residual that resampling cannot explain.
-    excess: Vec<f32>,
-    /// How far the cell is forgiven, as a badge or as background.
-    covered: Vec<f32>,
-}
-
-impl Mismatch {
-    #[inline(always)]
-    fn new<S: Simd>(simd: S, view: &View, patch: &Planes, lighting: Lighting) -> Self {
-        let (len, (cols, rows)) = (view.planes[3].len(), view.size);
-        let mut cells = Self { squares: vec![0.0; len], excess: vec![0.0; len], covered: vec![0.0; len] };
-        for at in (0..len).step_by(LANES) {
-            let squares = lighting.residual(simd, view, patch, at);
-            let excess = (squares.sqrt() - load(simd, &view.leeway, at)).max(0.0);
-            squares.store_slice(&mut cells.squares[at..at + LANES]);
-            excess.store_slice(&mut cells.excess[at..at + LANES]);
-            let suspect = excess.simd_gt(COVERED * view.energy.sqrt()) & load(simd, &view.planes[3], at).simd_gt(0.0);
-            let mut suspects = suspect.to_bitmask();
-            while suspects != 0 {
-                let cell = at + suspects.trailing_zeros() as usize;
-                suspects &= suspects - 1;
-                let relit =
-                    |plane: usize| (patch[plane][cell] - lighting.offsets[plane]) / lighting.gain + view.means[plane];
-                if !view.palette.holds([relit(0), relit(1), relit(2)]) {
-                    // The blurred rim of a foreign thing passes through the template's colours, so it is covered too.
-                    let around = |middle: usize, count: usize| middle.saturating_sub(2)..(middle + 3).min(count);
-                    for row in around(cell / cols, rows) {
-                        cells.covered[row * cols..][around(cell % cols, cols)].fill(1.0);
-                    }
+            let lighting = Lighting::fit(simd, view, patch, mode == Mode::Color);
+            let cells = Mismatch::new(simd, view, patch, lighting);
+            let color = match mode {
+                Mode::Color => color_misfit(simd, view, patch, &cells)
+                    .max(loss(simd, view, patch, &cells, 0..1) / DIMMING_LIMIT)
+    .max(loss(simd, view, patch, &cells, 1..3) / FADING_LIMIT)
+                    .max(lighting.gain.ln().abs() / GAIN_LIMIT),
+                Mode::Silhouette(Ink::Rgb(_)) => {
+                    let ink = lighting.offsets[0] + lighting.gain * (255.0 - view.means[0]);
+                    (255.0 - ink).max(0.0) / f32::from(SLOPE) / LUMA_LIMITS.0
                 }
-            }
-        }
-        for at in (0..len).step_by(LANES) {
-            (load(simd, &cells.covered, at) * periphery(simd, view, at))
-                .store_slice(&mut cells.covered[at..at + LANES]);
-        }
-        cells
-    }
+                Mode::Luma | Mode::Silhouette(_) => 0.0,
+            };
+            Verdict { shape: score_of(shape_misfit(simd, view, &cells)), color: score_of(color) }
+        })
 }
 
-#[inline(always)]
-fn periphery<S: Simd>(simd: S, view: &View, at: usize) -> fearless_simd::f32x16<S> {
-    let (u, v) = (load(simd, &view.places[0], at), load(simd, &view.places[1], at));
-    ((u.mul_add(u, v * v).sqrt() - PERIPHERY.0) * (1.0 / (PERIPHERY.1 - PERIPHERY.0))).max(0.0).min(1.0)
+/// The mismatch that a hit may have, in the template's deviations.
+pub fn tolerance(view: &View) -> f32 {
+    let bonus = VARIETY_BONUS * (1.0 - view.palette.plainness) + COLOR_BONUS * view.colorfulness.min(MAX_COLORFULNESS);
+    let evidence = (view.cells.min(PLENTY) / 1000.0).powf(EVIDENCE_POWER);
+    let aspect = view.aspect().powf(ASPECT_POWER);
+    TOLERANCE * (1.0 + bonus) * evidence * aspect * view.core_contrast.min(1.0).powf(CORE_POWER)
 }
 
 #[inline(always)]
 fn shape_misfit<S: Simd>(simd: S, view: &View, cells: &Mismatch) -> f32 {
     let (weights, cols) = (&view.planes[3], view.size.0);
-    let margin = (WINDOW - 1) * cols;
-    let mut local = vec![0.0; weights.len() + margin + 2 * LANES];
+    let [mut local, mut middle] = [0; 2].map(|_| vec![0.0; weights.len() + (WINDOW - 1) * cols + 2 * LANES]);
     let (mut whole, mut plain, mut covered, mut heaviest) = (zero(simd), zero(simd), zero(simd), zero(simd));
     for at in (0..weights.len()).step_by(LANES) {
-        let (weight, forgiven, excess) =
-            (load(simd, weights, at), load(simd, &cells.covered, at), load(simd, &cells.excess, at));
-        let squares = excess * excess * (forgiven * -1.0 + 1.0);
-        whole = squares.min(CELL_CAP * view.energy).mul_add(weight, whole);
-        plain = load(simd, &cells.squares, at).mul_add(weight, plain);
+        let (weight, forgiven) = (load(simd, weights, at), load(simd, &cells.covered, at));
+        let (excess, kept) = (load(simd, &cells.excess, at), weight * (forgiven * -1.0 + 1.0));
+        whole = (excess * excess).min(CELL_CAP * view.energy).mul_add(kept, whole);
+        plain = load(simd, &cells.squares, at).mul_add(kept, plain);
         (covered, heaviest) = (forgiven.mul_add(weight, covered), heaviest.max(weight));
-        (squares * weight * periphery(simd, view, at).mul_add(-0.5, 1.0)).store_slice(&mut local[at..at + LANES]);
+        let squares = excess * excess * kept;
+        (squares * view.outward(simd, at, RIM).mul_add(RIM_WEIGHT - 1.0, 1.0)).store_slice(&mut local[at..at + LANES]);
+        (squares * view.outward(simd, at, MIDDLE).mul_add(-1.0, 1.0)).store_slice(&mut middle[at..at + LANES]);
     }
-    // Sums down and then across, in place. A window that wraps to the next row joins two rims, which does no harm.
+    let (covered, window) = (covered.reduce_sum(), heaviest.reduce_max() * (WINDOW * WINDOW) as f32);
+    let mismatch = WHOLE_WEIGHT * (whole.reduce_sum() / (1.0 - covered).max(0.05)).sqrt()
+        + LOCAL_WEIGHT * (worst_window(simd, &mut local, weights.len(), cols) / window).sqrt()
+        + MIDDLE_WEIGHT * (worst_window(simd, &mut middle, weights.len(), cols) / window).sqrt()
+        + TIE_WEIGHT * plain.reduce_sum().sqrt();
+    mismatch / view.energy.max(1.0).sqrt() / tolerance(view) + (covered * view.aspect() / MAX_COVERED).powi(6)
+}
+
+/// The greatest sum over a window of `len` cells, which zeros follow. It sums down and then across, in place. A
+/// window that wraps to the next row joins two rims, which does no harm.
+#[inline(always)]
+fn worst_window<S: Simd>(simd: S, cells: &mut [f32], len: usize, cols: usize) -> f32 {
     let mut worst = zero(simd);
     for stride in [cols, 1] {
-        for at in (0..weights.len()).step_by(LANES) {
+        for at in (0..len).step_by(LANES) {
             let mut sum = zero(simd);
             for index in 0..WINDOW {
-                sum += load(simd, &local, at + index * stride);
+                sum += load(simd, cells, at + index * stride);
             }
-            sum.store_slice(&mut local[at..at + LANES]);
+            sum.store_slice(&mut cells[at..at + LANES]);
             worst = worst.max(sum);
         }
     }
-    let covered = covered.reduce_sum();
-    let whole = whole.reduce_sum() / (1.0 - covered).max(0.05);
-    let worst = worst.reduce_max() / (heaviest.reduce_max() * (WINDOW * WINDOW) as f32);
-    let mismatch = WHOLE_WEIGHT * whole.sqrt() + LOCAL_WEIGHT * worst.sqrt() + TIE_WEIGHT * plain.reduce_sum().sqrt();
-    let bonus = VARIETY_BONUS * (1.0 - view.palette.plainness) + COLOR_BONUS * view.colorfulness.min(MAX_COLORFULNESS);
-    let tolerance = TOLERANCE * (1.0 + bonus) * (view.cells.min(PLENTY) / 1000.0).powf(EVIDENCE_POWER);
-    mismatch / view.energy.max(1.0).sqrt() / tolerance + (covered / MAX_COVERED).powi(6)
+    worst.reduce_max()
+}
+
+/// The share of the template's light, or of its saturation, that the patch lacks. Means miss it where the light is
+/// in thin lines, or opposite hues cancel.
+#[inline(always)]
+fn loss<S: Simd>(simd: S, view: &View, patch: &Planes, cells: &Mismatch, planes: Range<usize>) -> f32 {
+    let (mut own, mut lacking) = (zero(simd), zero(simd));
+    for at in (0..view.planes[3].len()).step_by(LANES) {
+        let weight = load(simd, &view.planes[3], at) * (load(simd, &cells.covered, at) * -1.0 + 1.0);
+        for plane in planes.clone() {
+            let value = load(simd, &view.planes[plane], at) + view.means[plane];
+            own = (weight * value).mul_add(value, own);
+            lacking = (weight * value).mul_add(value - load(simd, &patch[plane], at), lacking);
+        }
+    }
+    lacking.reduce_sum() / (own.reduce_sum() + FAINT * FAINT)
 }
 
 /// The worst difference among three parts: all of the template, and its two extremes, such as ink and paper.
@@ -184,11 +182,15 @@ fn color_misfit<S: Simd>(simd: S, view: &View, patch: &Planes, cells: &Mismatch)
     for at in (0..view.planes[3].len()).step_by(LANES) {
         let along = view.along(simd, &view.planes, at);
         let (high, low) = (along.max(0.0), along.min(0.0));
-        let kept =
-            Lighting::trust(view, load(simd, &cells.squares, at)) * (load(simd, &cells.covered, at) * -1.0 + 1.0);
-        let weight = load(simd, &view.planes[3], at);
+        let covered = load(simd, &cells.covered, at);
+        let kept = Lighting::trust(view, load(simd, &cells.squares, at)) * (covered * -1.0 + 1.0);
+        let unsure = load(simd, &view.leeway, at) * (1.0 / UNSURE);
+        let weight = load(simd, &view.planes[3], at) / unsure.mul_add(unsure, 1.0);
         for (part, weight) in [weight, weight * high * high, weight * low * low].into_iter().enumerate() {
-            totals[part] = weight.mul_add(kept + PART_PRIOR * (part > 0) as u8 as f32, totals[part]);
+            totals[part] = weight.mul_add(
+                if part == 0 { kept } else { kept + covered.mul_add(COVERED_PRIOR, PART_PRIOR) },
+                totals[part],
+            );
             for plane in 0..3 {
                 let value = load(simd, &view.planes[plane], at) + view.means[plane];
                 own[part][plane] = (weight * kept).mul_add(value, own[part][plane]);

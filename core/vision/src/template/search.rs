@@ -26,6 +26,10 @@ const SEEDS_AT_ONCE: usize = 4;
 /// A seed within this many of its cells of a verified place would end up there.
 const SAME_PLACE: f32 = 1.25;
 
+/// And its size must be within this many half rungs: to wait for that place's verdict, and to be dropped for it.
+const WAITING_SPREADS: i32 = 4;
+const SETTLED_SPREADS: i32 = 2;
+
 /// A seed's rung, row and column.
 type Key = (usize, u32, u32);
 
@@ -40,7 +44,6 @@ pub struct Search<'a> {
     pub model: &'a Model,
     ladder: Arc<[Rung]>,
     span: Span,
-    threshold: f32,
     leniency: Leniency,
 }
 
@@ -56,7 +59,7 @@ impl<'a> Search<'a> {
         let checks_color = matches!(model.mode, Mode::Color);
         let slack = score::misfit_of(threshold).clamp(1.0, MAX_SLACK);
         let span = (low / SCALE_GRACE, high * SCALE_GRACE);
-        Self { model, ladder, span, threshold, leniency: Leniency { checks_color, slack } }
+        Self { model, ladder, span, leniency: Leniency { checks_color, slack } }
     }
 
     /// The pyramid that serves all of `searches`.
@@ -124,7 +127,8 @@ impl<'a> Search<'a> {
             let (mut taken, mut wave) = (Nearby::new(reach), Vec::new());
             seeds.retain(|&(key, seed)| {
                 let start = seed.leash.start;
-                let waits = taken.around(start.x, start.y).any(|&other| self.leads_to(key, &seed, other, 4));
+                let waits =
+                    taken.around(start.x, start.y).any(|&other| self.leads_to(key, &seed, other, WAITING_SPREADS));
                 if !waits {
                     taken.insert(start.x, start.y, start);
                     wave.push((key, seed));
@@ -143,14 +147,14 @@ impl<'a> Search<'a> {
             verdicts.extend(fresh.into_iter().flatten());
             let mut settled = Nearby::new(reach);
             for found in wave.iter().filter_map(|(key, _)| verdicts[key]) {
-                settled.insert(found.pose.x, found.pose.y, found);
+                if found.rested {
+                    settled.insert(found.pose.x, found.pose.y, found);
+                }
                 all.push(found);
             }
             seeds.retain(|(key, seed)| {
-                // A miss may have been held back by its rung, so it explains less than a hit does.
-                let rungs = |found: &Found| if found.verdict.score() >= self.threshold { 3 } else { 1 };
                 let mut near = settled.around(seed.leash.start.x, seed.leash.start.y);
-                !near.any(|found| self.leads_to(*key, seed, found.pose, rungs(found)))
+                !near.any(|found| self.leads_to(*key, seed, found.pose, SETTLED_SPREADS))
             });
         }
         all

@@ -11,15 +11,21 @@ use crate::{Frame, Rect};
 /// Coarse cells that a seed may move. The scan's peak is within one of the truth.
 const REACH: f32 = 1.5;
 /// The scan's best rung may be a neighbour of the true one, so the size may leave its rung by this ratio.
-const SIZE_REACH: f32 = 1.06;
+const SIZE_REACH: f32 = 1.12;
 /// The rough pass has cells of this share of the scan's: coarse enough to see the way, fine enough to reject.
-const ROUGH_CELL: f32 = 0.55;
+const ROUGH_CELL: f32 = 0.7;
+/// Each further pass has cells of this share of the one before.
+const NEXT_CELL: f32 = 0.45;
 /// A rough pass is skipped unless its cells are this much larger than the final ones.
 const WORTHWHILE: f32 = 1.3;
-/// What alignment may promise to fall short of a perfect correlation, at the default threshold.
-const HOPE: f32 = 0.13;
+/// How far alignment may promise to fall short of a perfect correlation: this, plus this share of the tolerance.
+const HOPE: (f32, f32) = (0.035, 0.12);
+/// Alignment starts this share of the way to the least size.
+const START_SMALL: f32 = 0.15;
 /// Steps, in cells, at which the rough and the fine pass stop.
-const SETTLED: (f32, f32) = (0.12, 0.07);
+const SETTLED: (f32, f32) = (0.1, 0.06);
+/// The fine pass starts on whole pixels where they are this near. Any further, and it may be the wrong ones.
+const SNAP: f32 = 0.35;
 /// With fewer cells than this alignment is unsure, so an unscaled copy on whole pixels is scored as well.
 const FEW_CELLS: f32 = 200.0;
 /// The share of a box that may hang over the frame's edge.
@@ -29,6 +35,8 @@ const OVERHANG: f32 = 0.1;
 #[derive(Debug, Clone, Copy)]
 pub struct Found {
     pub pose: Pose,
+    /// Whether alignment stopped by itself, and not for want of room or time.
+    pub rested: bool,
     pub verdict: Verdict,
 }
 
@@ -61,21 +69,27 @@ impl Seed {
 
 /// The verdict on a seed, or `None` where it is nothing like the template.
 pub fn verify(sampler: &mut Sampler, frame: &Frame, model: &Model, seed: &Seed, slack: f32) -> Option<Found> {
-    let (mut pose, hopeless) = (seed.leash.start, 1.0 - HOPE * slack);
-    let rough = seed.cell * ROUGH_CELL / model.scale(pose);
-    if rough > WORTHWHILE * model.finest_cell(model.scale(pose)) {
-        pose = align(sampler, frame, model.view(rough), pose, &seed.leash, Patience { settled: SETTLED.0, hopeless })?;
+    let mut pose = seed.leash.start;
+    let hope = (HOPE.0 + HOPE.1 * score::tolerance(model.view(model.finest_cell(model.scale(pose))))) * slack;
+    // A box that is too large takes in what lies around the template, which can hold it there. So start small.
+    let shrunk = seed.leash.sizes.0.powf(START_SMALL);
+    (pose.width, pose.height) = (pose.width * shrunk, pose.height * shrunk);
+    let mut rough = seed.cell * ROUGH_CELL / model.scale(pose);
+    while rough > WORTHWHILE * model.finest_cell(model.scale(pose)) {
+        pose = align(sampler, frame, model.view(rough), pose, &seed.leash, Patience { settled: SETTLED.0, hope })?.0;
+        rough *= NEXT_CELL;
     }
     let view = model.view(model.finest_cell(model.scale(pose)));
     let native = |pose: Pose| model.native(pose).filter(|&native| seed.leash.allows(native));
-    let start = native(pose).unwrap_or(pose);
-    let pose = align(sampler, frame, view, start, &seed.leash, Patience { settled: SETTLED.1, hopeless })?;
-    let mut found = Found { pose, verdict: score::judge(view, &mut sampler.planes, model.mode) };
+    let near = |native: &Pose| (native.x - pose.x).abs().max((native.y - pose.y).abs()) < SNAP;
+    let start = native(pose).filter(near).unwrap_or(pose);
+    let (pose, rested) = align(sampler, frame, view, start, &seed.leash, Patience { settled: SETTLED.1, hope })?;
+    let mut found = Found { pose, rested, verdict: score::judge(view, &mut sampler.planes, model.mode) };
     if let Some(pose) = native(pose).filter(|&native| native != pose && view.cells < FEW_CELLS) {
         sampler.sample(frame, pose, view.size, Filter::Bell);
         let verdict = score::judge(view, &mut sampler.planes, model.mode);
         if verdict.score() > found.verdict.score() {
-            found = Found { pose, verdict };
+            found = Found { pose, rested, verdict };
         }
     }
     (found.pose.shared(Pose::covering(frame)) >= (1.0 - OVERHANG) * found.pose.area()).then_some(found)

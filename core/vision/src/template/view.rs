@@ -20,6 +20,9 @@ const DRIFT: f32 = 0.25;
 /// Bytes by which a typical background differs from the template.
 const BACKGROUND: f32 = 128.0;
 
+/// The core, which holds a button's lettering and not its frame, fades out between these distances from the middle.
+const CORE: (f32, f32) = (0.6, 0.8);
+
 /// Samples a picture with premultiplied alpha. The fourth plane is then each cell's opaque share.
 pub fn sample_straight(sampler: &mut Sampler, picture: &Frame, pose: Pose, size: (usize, usize), filter: Filter) {
     sampler.sample(picture, pose, size, filter);
@@ -46,6 +49,13 @@ pub fn centrality(mode: Mode, u: f32, v: f32) -> f32 {
     (1.0 - u * u * v * v).powi(3) * (1.0 - 0.6 * u.powi(8)) * (1.0 - 0.6 * v.powi(8))
 }
 
+/// `weights`, scaled to sum to 1.
+pub fn normalized(mut weights: Vec<f32>) -> Vec<f32> {
+    let total = weights.iter().sum::<f32>().max(1e-12);
+    weights.iter_mut().for_each(|weight| *weight /= total);
+    weights
+}
+
 /// The mean of `values` under `weights` that sum to 1.
 pub fn weighted_mean(values: &[f32], weights: &[f32]) -> f32 {
     values.iter().zip(weights).map(|(value, weight)| value * weight).sum()
@@ -68,7 +78,9 @@ pub struct View {
     pub variance: f32,
     /// The variance of all planes, with chroma at `CHROMA_WEIGHT`.
     pub energy: f32,
-    /// The share of the deviation that lies off `axis`. It is zero for a template of two colours.
+    /// The core's deviation over the whole template's.
+    pub core_contrast: f32,
+    /// The share of the core's deviation that no one axis explains. It is zero for two colours.
     pub colorfulness: f32,
     pub palette: Palette,
     /// The slopes along `axis`, across and down.
@@ -107,22 +119,36 @@ impl View {
         let mut weights = solidity(&planes[3]);
         let cells = weights.iter().sum();
         each.clone().for_each(|at| weights[at] *= centrality(mode, places[0][at], places[1][at]));
-        let total = weights.iter().sum::<f32>().max(1e-6);
-        planes[3] = weights.into_iter().map(|weight| weight / total).collect();
+        planes[3] = normalized(weights);
         let palette = Palette::new(&planes);
         let means = [0, 1, 2].map(|plane| weighted_mean(&planes[plane], &planes[3]));
         for (plane, mean) in planes.iter_mut().zip(means) {
             plane.iter_mut().for_each(|value| *value -= mean);
         }
 
-        let covariances = [0, 1, 2].map(|a| [0, 1, 2].map(|b| covariance(&planes[a], &planes[b], &planes[3])));
-        let (axis, variance) = principal_axis(covariances);
-        let (luma, chroma) = (covariances[0][0], covariances[1][1] + covariances[2][2]);
-        let (energy, colorfulness) =
-            (luma + CHROMA_WEIGHT * chroma, (1.0 - variance / (luma + chroma)).max(0.0).sqrt());
+        let (axis, variance, energy, _) = spread(&planes, &planes[3]);
+        let inward = |at: usize| ((CORE.1 - places[0][at].hypot(places[1][at])) / (CORE.1 - CORE.0)).clamp(1e-3, 1.0);
+        let core = normalized(each.clone().map(|at| planes[3][at] * inward(at)).collect());
+        let (.., core_energy, colorfulness) = spread(&planes, &core);
+        let core_contrast = (core_energy.sqrt() + NOISE) / energy.sqrt().max(NOISE);
+
         let along = |way: usize, at: usize| (0..3).map(|plane| axis[plane] * slopes[plane][way][at]).sum();
         let slopes = [0, 1].map(|way| each.clone().map(|at| along(way, at)).collect());
-        Self { size, planes, means, axis, variance, energy, colorfulness, palette, slopes, leeway, places, cells }
+        Self {
+            size,
+            planes,
+            means,
+            axis,
+            variance,
+            energy,
+            core_contrast,
+            colorfulness,
+            palette,
+            slopes,
+            leeway,
+            places,
+            cells,
+        }
     }
 
     /// The values along `axis` of 16 cells of `planes`.
@@ -130,6 +156,19 @@ impl View {
     pub fn along<S: Simd>(&self, simd: S, planes: &Planes, at: usize) -> f32x16<S> {
         let chroma = load(simd, &planes[1], at).mul_add(self.axis[1], load(simd, &planes[2], at) * self.axis[2]);
         load(simd, &planes[0], at).mul_add(self.axis[0], chroma)
+    }
+
+    /// How far out 16 cells lie: 0 up to the first distance from the middle, and 1 from the second on.
+    #[inline(always)]
+    pub fn outward<S: Simd>(&self, simd: S, at: usize, (from, to): (f32, f32)) -> f32x16<S> {
+        let (u, v) = (load(simd, &self.places[0], at), load(simd, &self.places[1], at));
+        ((u.mul_add(u, v * v).sqrt() - from) * (1.0 / (to - from))).max(0.0).min(1.0)
+    }
+
+    /// The long side over the short one, up to 2.
+    pub fn aspect(&self) -> f32 {
+        let (cols, rows) = self.size;
+        (cols.max(rows) as f32 / cols.min(rows) as f32).min(2.0)
     }
 
     pub fn mean_rgb(&self) -> [u8; 3] {
@@ -150,6 +189,15 @@ fn slopes(plane: &[f32], (cols, rows): (usize, usize)) -> [Vec<f32>; 2] {
         }
     }
     slopes
+}
+
+/// The principal axis, the variance along it, the energy, and the share of the deviation that lies off the axis.
+fn spread(planes: &Planes, weights: &[f32]) -> ([f32; 3], f32, f32, f32) {
+    let covariances = [0, 1, 2].map(|a| [0, 1, 2].map(|b| covariance(&planes[a], &planes[b], weights)));
+    let (axis, variance) = principal_axis(covariances);
+    let (luma, chroma) = (covariances[0][0], covariances[1][1] + covariances[2][2]);
+    let off_axis = (luma + chroma - variance).max(0.0) / (luma + chroma + 2.0 * NOISE * NOISE);
+    (axis, variance, luma + CHROMA_WEIGHT * chroma, off_axis.sqrt())
 }
 
 /// The direction of greatest variance and that variance, by power iteration.
