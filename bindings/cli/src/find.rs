@@ -7,6 +7,7 @@ use tapsight::overlay::Canvas;
 use tapsight::template::{DEFAULT_THRESHOLD, NamedHits, Scales};
 use tapsight::{FindOptions, Frame, Hit, NearMiss, Rect, Result, files, load_template, load_templates};
 
+use crate::game::parse_region;
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -19,7 +20,7 @@ pub struct Args {
     #[arg(long)]
     scale: Option<Scales>,
     /// Search only this box
-    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", value_parser = region)]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = parse_region)]
     region: Option<Rect>,
     /// The least score of a hit, up to 1
     #[arg(long, default_value_t = DEFAULT_THRESHOLD)]
@@ -29,11 +30,6 @@ pub struct Args {
     ignore_color: bool,
     #[command(flatten)]
     output: Output,
-}
-
-fn region(text: &str) -> Result<Rect, &'static str> {
-    let numbers: Option<Vec<usize>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
-    numbers.and_then(|numbers| <[usize; 4]>::try_from(numbers).ok()).map(Rect::from).ok_or("give four whole numbers")
 }
 
 pub fn run(args: &Args) -> Result<bool> {

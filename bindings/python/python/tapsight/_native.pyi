@@ -232,22 +232,62 @@ class Template:
     def __new__(cls, image: _Image) -> Template: ...
     @property
     def size(self) -> tuple[int, int]: ...
-    def find_all(self, screen: _Image, scale: _Scale | None = None, *, region: _BoxLike | None = None, threshold: float | None = None, ignore_color: bool = False) -> list[Hit]: ...
-    def find(self, screen: _Image, scale: _Scale | None = None, *, region: _BoxLike | None = None, threshold: float | None = None, ignore_color: bool = False) -> Hit | None: ...
-    def near_miss(self, screen: _Image, scale: _Scale | None = None, *, region: _BoxLike | None = None, threshold: float | None = None, ignore_color: bool = False) -> NearMiss | None: ...
+    def find_all(
+        self,
+        screen: _Image,
+        scale: _Scale | None = None,
+        *,
+        region: _BoxLike | None = None,
+        threshold: float | None = None,
+        ignore_color: bool = False,
+    ) -> list[Hit]: ...
+    def find(
+        self,
+        screen: _Image,
+        scale: _Scale | None = None,
+        *,
+        region: _BoxLike | None = None,
+        threshold: float | None = None,
+        ignore_color: bool = False,
+    ) -> Hit | None: ...
+    def near_miss(
+        self,
+        screen: _Image,
+        scale: _Scale | None = None,
+        *,
+        region: _BoxLike | None = None,
+        threshold: float | None = None,
+        ignore_color: bool = False,
+    ) -> NearMiss | None: ...
 
 @final
 class TemplateSet:
     def __new__(cls, templates: Mapping[str, _Image | Template] | _Path) -> TemplateSet: ...
     @property
     def names(self) -> list[str]: ...
-    def find_all(self, screen: _Image, scale: _Scale | None = None, *, region: _BoxLike | None = None, threshold: float | None = None, ignore_color: bool = False) -> dict[str, list[Hit]]: ...
+    def find_all(
+        self,
+        screen: _Image,
+        scale: _Scale | None = None,
+        *,
+        region: _BoxLike | None = None,
+        threshold: float | None = None,
+        ignore_color: bool = False,
+    ) -> dict[str, list[Hit]]: ...
     def __getitem__(self, name: str, /) -> Template: ...
     def __len__(self) -> int: ...
 
 @final
 class Matcher:
-    def __new__(cls, templates: TemplateSet, scale: _Scale | None = None, *, region: _BoxLike | None = None, threshold: float | None = None, ignore_color: bool = False) -> Matcher: ...
+    def __new__(
+        cls,
+        templates: TemplateSet,
+        scale: _Scale | None = None,
+        *,
+        region: _BoxLike | None = None,
+        threshold: float | None = None,
+        ignore_color: bool = False,
+    ) -> Matcher: ...
     @property
     def scale(self) -> float | None: ...
     def find_all(self, screen: _Image) -> dict[str, list[Hit]]: ...

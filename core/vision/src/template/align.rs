@@ -38,11 +38,6 @@ pub struct Leash {
 }
 
 impl Leash {
-    pub fn allows(&self, pose: Pose) -> bool {
-        let held = self.hold(pose);
-        (held.x, held.y) == (pose.x, pose.y) && (held.width / pose.width - 1.0).abs() < 1e-3
-    }
-
     fn hold(&self, pose: Pose) -> Pose {
         let start = self.start;
         let (wide, high) = ((pose.width / start.width).max(0.1), (pose.height / start.height).max(0.1));

@@ -21,7 +21,7 @@ const MIN_SHRUNK_AREA: f32 = 100.0;
 const MIN_SHRUNK_SIDE: f32 = 6.0;
 
 /// A box within this many pixels of the picture's size may be an unscaled copy.
-const NATIVE_PIXELS: f32 = 1.2;
+const NATIVE_PIXELS: f32 = 2.0;
 
 /// What is compared.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -4,10 +4,10 @@
 use super::sample::{LUMA, Pose};
 use crate::{Frame, Image, PixelFormat, Result};
 
-/// Likeness falls by this much for each byte of difference, and so reaches zero at about a third of the range.
-pub const SLOPE: u8 = 3;
+/// Likeness falls by this much for each byte of difference, and so reaches zero at a quarter of the range.
+pub const SLOPE: u8 = 4;
 /// The surround is this share of the short side wide, and at least `MIN_RING` pixels.
-const RING_SHARE: f32 = 0.12;
+const RING_SHARE: f32 = 0.18;
 const MIN_RING: usize = 2;
 
 /// What the shape is drawn in.

@@ -26,8 +26,10 @@ const START_SMALL: f32 = 0.15;
 const SETTLED: (f32, f32) = (0.1, 0.06);
 /// The fine pass starts on whole pixels where they are this near. Any further, and it may be the wrong ones.
 const SNAP: f32 = 0.35;
-/// With fewer cells than this alignment is unsure, so an unscaled copy on whole pixels is scored as well.
-const FEW_CELLS: f32 = 200.0;
+/// With fewer pixels than this alignment is unsure, so an unscaled copy on whole pixels is scored as well.
+const FEW_PIXELS: usize = 256;
+/// With fewer than this it may fail outright, so every such copy next to the seed is scored.
+const TOO_FEW_PIXELS: usize = 64;
 /// The share of a box that may hang over the frame's edge.
 const OVERHANG: f32 = 0.1;
 
@@ -46,6 +48,8 @@ pub struct Seed {
     pub leash: Leash,
     /// Pixels in a cell of the scan.
     pub cell: f32,
+    /// Whether scale 1 is among those that are searched.
+    may_be_native: bool,
 }
 
 impl Seed {
@@ -55,7 +59,15 @@ impl Seed {
         let start = model.pose(middle(spot.x, rung.size.0), middle(spot.y, rung.size.1), rung.scale);
         let spread = rung.spread * SIZE_REACH;
         let sizes = ((span.0 / rung.scale).clamp(1.0 / spread, 1.0), (span.1 / rung.scale).clamp(1.0, spread));
-        Self { leash: Leash { start, reach: REACH * cell, sizes }, cell }
+        Self {
+            leash: Leash { start, reach: REACH * cell, sizes },
+            cell,
+            may_be_native: (span.0..=span.1).contains(&1.0),
+        }
+    }
+
+    fn native(&self, model: &Model, pose: Pose) -> Option<Pose> {
+        model.native(pose).filter(|_| self.may_be_native)
     }
 
     /// A box around every pixel that [`verify`] can read.
@@ -69,28 +81,45 @@ impl Seed {
 
 /// The verdict on a seed, or `None` where it is nothing like the template.
 pub fn verify(sampler: &mut Sampler, frame: &Frame, model: &Model, seed: &Seed, slack: f32) -> Option<Found> {
+    let mut best = aligned(sampler, frame, model, seed, slack);
+    let mut try_native = |near: Pose, best: &mut Option<Found>| {
+        let Some(pose) = seed.native(model, near).filter(|&pose| best.is_none_or(|best| best.pose != pose)) else {
+            return;
+        };
+        let view = model.view(1.0);
+        sampler.sample(frame, pose, view.size, Filter::Bell);
+        let verdict = score::judge(view, &mut sampler.planes, model.mode);
+        if best.is_none_or(|best| verdict.score() > best.verdict.score()) {
+            *best = Some(Found { pose, rested: false, verdict });
+        }
+    };
+    let (start, pixels) = (seed.leash.start, model.picture.width() * model.picture.height());
+    if let Some(found) = best.filter(|_| pixels < FEW_PIXELS) {
+        try_native(found.pose, &mut best);
+    }
+    if pixels < TOO_FEW_PIXELS {
+        for (right, down) in [(-0.4, -0.4), (0.4, -0.4), (-0.4, 0.4), (0.4, 0.4)] {
+            try_native(Pose { x: start.x + right, y: start.y + down, ..start }, &mut best);
+        }
+    }
+    best.filter(|best| best.pose.shared(Pose::covering(frame)) >= (1.0 - OVERHANG) * best.pose.area())
+}
+
+fn aligned(sampler: &mut Sampler, frame: &Frame, model: &Model, seed: &Seed, slack: f32) -> Option<Found> {
+    let finest = |pose: Pose| model.finest_cell(model.scale(pose));
     let mut pose = seed.leash.start;
-    let hope = (HOPE.0 + HOPE.1 * score::tolerance(model.view(model.finest_cell(model.scale(pose))))) * slack;
+    let hope = (HOPE.0 + HOPE.1 * score::tolerance(model.view(finest(pose)))) * slack;
     // A box that is too large takes in what lies around the template, which can hold it there. So start small.
     let shrunk = seed.leash.sizes.0.powf(START_SMALL);
     (pose.width, pose.height) = (pose.width * shrunk, pose.height * shrunk);
     let mut rough = seed.cell * ROUGH_CELL / model.scale(pose);
-    while rough > WORTHWHILE * model.finest_cell(model.scale(pose)) {
+    while rough > WORTHWHILE * finest(pose) {
         pose = align(sampler, frame, model.view(rough), pose, &seed.leash, Patience { settled: SETTLED.0, hope })?.0;
         rough *= NEXT_CELL;
     }
-    let view = model.view(model.finest_cell(model.scale(pose)));
-    let native = |pose: Pose| model.native(pose).filter(|&native| seed.leash.allows(native));
     let near = |native: &Pose| (native.x - pose.x).abs().max((native.y - pose.y).abs()) < SNAP;
-    let start = native(pose).filter(near).unwrap_or(pose);
+    let start = seed.native(model, pose).filter(near).unwrap_or(pose);
+    let view = model.view(finest(start));
     let (pose, rested) = align(sampler, frame, view, start, &seed.leash, Patience { settled: SETTLED.1, hope })?;
-    let mut found = Found { pose, rested, verdict: score::judge(view, &mut sampler.planes, model.mode) };
-    if let Some(pose) = native(pose).filter(|&native| native != pose && view.cells < FEW_CELLS) {
-        sampler.sample(frame, pose, view.size, Filter::Bell);
-        let verdict = score::judge(view, &mut sampler.planes, model.mode);
-        if verdict.score() > found.verdict.score() {
-            found = Found { pose, rested, verdict };
-        }
-    }
-    (found.pose.shared(Pose::covering(frame)) >= (1.0 - OVERHANG) * found.pose.area()).then_some(found)
+    Some(Found { pose, rested, verdict: score::judge(view, &mut sampler.planes, model.mode) })
 }

@@ -112,7 +112,9 @@ impl View {
         let leeway = each.clone().map(|at| {
             let steepness = |plane: usize| slopes[plane][0][at].powi(2) + slopes[plane][1][at].powi(2);
             let own = (steepness(0) + CHROMA_WEIGHT * (steepness(1) + steepness(2))).sqrt();
-            NOISE + DRIFT * own + BACKGROUND * (1.0 - planes[3][at] + DRIFT * steepness(3).sqrt())
+            // A silhouette's surround need not be even, only unlike the ink.
+            let shown = if matches!(mode, Mode::Silhouette(_)) { planes[0][at] / 255.0 } else { planes[3][at] };
+            NOISE + DRIFT * own + BACKGROUND * (1.0 - shown + DRIFT * steepness(3).sqrt())
         });
         let leeway = leeway.collect();
 

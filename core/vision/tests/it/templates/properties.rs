@@ -22,7 +22,7 @@ fn noise(dice: &mut Dice, (width, height): (usize, usize), format: PixelFormat, 
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), max_shrink_iters: 0, ..ProptestConfig::with_cases(cases()) })]
+    #![proptest_config(config())]
 
     #[test]
     fn the_fast_search_finds_what_the_exhaustive_one_finds(seed: u64, scales in [0.6..2_f32, 0.6..2_f32]) {
@@ -37,6 +37,7 @@ proptest! {
         for place in reference::search(&template, &image, &scales, CLOSE) {
             prop_assert!(hits.iter().any(|hit| matches(hit.rect, place)), "{place} is not among {hits:?}");
         }
+        let scales: Vec<f32> = hits.iter().map(|hit| hit.scale).chain(scales).collect();
         let possible = reference::search(&template, &image, &scales, FAR);
         prop_assert!(possible.iter().any(|&place| matches(place, drawn[0])), "the reference is blind");
         for hit in &hits {
@@ -105,6 +106,13 @@ proptest! {
 }
 
 /// A few cases, or as many as `PROPTEST_CASES` asks for.
-fn cases() -> u32 {
-    std::env::var("PROPTEST_CASES").map_or(24, |cases| cases.parse().unwrap())
+fn config() -> ProptestConfig {
+    let cases = std::env::var("PROPTEST_CASES").map_or(24, |cases| cases.parse().unwrap());
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        max_shrink_iters: 0,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }
