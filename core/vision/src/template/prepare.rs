@@ -49,8 +49,7 @@ pub fn models(picture: &Image, whole: Pose, ignore_color: bool) -> Result<Vec<Mo
     }
     let model = Model::new(picture, whole, if ignore_color { Mode::Luma } else { Mode::Color });
     let view = View::new(&model.picture.frame(), model.mode, model.finest_cell(1.0));
-    let masked = view.cells < 0.9 * (view.size.0 * view.size.1) as f32;
-    if view.variance >= if masked { FLAT_INSIDE_MASK } else { FLAT } {
+    if view.variance >= if view.is_masked() { FLAT_INSIDE_MASK } else { FLAT } {
         return Ok(vec![model]);
     }
     let inks = if ignore_color { vec![Ink::Light, Ink::Dark] } else { vec![Ink::Rgb(view.mean_rgb())] };

@@ -6,7 +6,7 @@
 use super::lanes::LANES;
 use super::model::Mode;
 use super::sample::{Filter, Planes, Pose, Sampler};
-use super::view::{centrality, covariance, normalized, sample_straight, solidity, weighted_mean};
+use super::view::{OPAQUE_SHARE, centrality, covariance, normalized, sample_straight, solidity, weighted_mean};
 use crate::Frame;
 
 /// Fewer cells than this correlate with too much of any frame.
@@ -22,8 +22,6 @@ const END_DRIFT: f32 = 0.35;
 const SPREADS: (f32, f32) = (1.012, 1.08);
 /// A plane with less of the variance than this adds more noise than shape.
 const MIN_SHARE: f32 = 0.12;
-/// A template with more of its cells than this has no mask to speak of.
-const OPAQUE_SHARE: f32 = 0.95;
 /// A group that lies this much further out than the other, in half widths, surrounds it.
 const BACKDROP_GAP: f32 = 0.1;
 /// Cells that a probe averages on each side.

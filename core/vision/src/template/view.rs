@@ -11,6 +11,8 @@ use crate::Frame;
 /// A cell counts from this share of opaque pixels on, and fully at `SOLID`. The rest of it shows the background.
 const FAINT: f32 = 0.8;
 const SOLID: f32 = 0.97;
+/// A template with more of its cells than this has no mask to speak of.
+pub const OPAQUE_SHARE: f32 = 0.9;
 /// What a squared difference of chroma counts beside one of luma. Streams keep chroma less exactly.
 pub const CHROMA_WEIGHT: f32 = 0.5;
 /// Bytes of difference that compression causes anywhere.
@@ -165,6 +167,11 @@ impl View {
     pub fn outward<S: Simd>(&self, simd: S, at: usize, (from, to): (f32, f32)) -> f32x16<S> {
         let (u, v) = (load(simd, &self.places[0], at), load(simd, &self.places[1], at));
         ((u.mul_add(u, v * v).sqrt() - from) * (1.0 / (to - from))).max(0.0).min(1.0)
+    }
+
+    /// Whether a fair part of the box is transparent.
+    pub fn is_masked(&self) -> bool {
+        self.cells < OPAQUE_SHARE * (self.size.0 * self.size.1) as f32
     }
 
     /// The long side over the short one, up to 2.

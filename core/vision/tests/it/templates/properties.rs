@@ -12,7 +12,9 @@ const CLOSE: f32 = 14.0;
 const FAR: f32 = 36.0;
 
 fn art(dice: &mut Dice) -> Art {
-    let (width, height, seed) = ((20.0 + dice.roll(26.0)).round(), (20.0 + dice.roll(26.0)).round(), dice.0);
+    let [width, height] = [0; 2].map(|_| (20.0 + dice.roll(26.0)).round());
+    // The dice's own state would give two pictures the same spots, a few rolls apart.
+    let seed = dice.roll(1e7) as u64;
     if dice.roll(1.0) < 0.5 { Art::icon(width, seed) } else { Art::plate(width, height, dice.color()).spotted(seed) }
 }
 
