@@ -5,21 +5,12 @@ use fearless_simd::{f32x16, prelude::*};
 /// Floats in one vector. Every float plane is padded to a multiple of it.
 pub const LANES: usize = 16;
 
-/// The 16 bytes from `at` on as floats, with zeros past the end.
+/// The 16 bytes from `at` on as floats.
 #[inline(always)]
 pub fn widen<S: Simd>(simd: S, bytes: &[u8], at: usize) -> f32x16<S> {
-    let block: [u8; LANES] = match bytes.get(at..).and_then(<[u8]>::first_chunk) {
-        Some(block) => *block,
-        None => tail(bytes, at),
-    };
-    let (low, high) = fearless_simd::u8x16::load_array(simd, block).widen();
+    let (low, high) = fearless_simd::u8x16::from_slice(simd, &bytes[at..at + LANES]).widen();
     let (low, high) = low.combine(high).widen();
     low.combine(high).cast_signed().to_float()
-}
-
-#[cold]
-fn tail(bytes: &[u8], at: usize) -> [u8; LANES] {
-    std::array::from_fn(|lane| bytes.get(at + lane).copied().unwrap_or(0))
 }
 
 /// The 16 floats from `at` on.

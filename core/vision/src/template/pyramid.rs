@@ -83,9 +83,13 @@ fn convert<S: Simd>(simd: S, frame: &Frame, halved: bool, first: usize, rows: &m
     let mut blended = vec![0; (span * format.bytes()).next_multiple_of(BLOCK)];
     let mut channels = vec![0; 3 * span];
     for (y, row) in (first..).zip(rows.chunks_exact_mut(3 * pitch)) {
-        let (upper, lower) = if halved { (2 * y, 2 * y + 1) } else { (y, y) };
-        for ((to, &a), &b) in blended.iter_mut().zip(frame.row(upper)).zip(frame.row(lower)) {
-            *to = ((u16::from(a) + u16::from(b) + 1) >> 1) as u8;
+        // One row after the other, because the processor fetches ahead better in one stream than in two.
+        let upper = frame.row(y << usize::from(halved));
+        blended[..upper.len()].copy_from_slice(upper);
+        if halved {
+            for (to, &lower) in blended.iter_mut().zip(frame.row(2 * y + 1)) {
+                *to = ((u16::from(*to) + u16::from(lower) + 1) >> 1) as u8;
+            }
         }
         let pixels = &blended[..(pitch << usize::from(halved)) * format.bytes()];
         let [one, two, three] = thirds(&mut channels);

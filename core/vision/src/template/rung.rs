@@ -22,8 +22,6 @@ const END_DRIFT: f32 = 0.35;
 const SPREADS: (f32, f32) = (1.012, 1.08);
 /// A plane with less of the variance than this adds more noise than shape.
 const MIN_SHARE: f32 = 0.12;
-/// A group that lies this much further out than the other, in half widths, surrounds it.
-const BACKDROP_GAP: f32 = 0.1;
 /// Cells that a probe averages on each side.
 pub const GROUP: usize = 8;
 /// Offsets in cells and the direction of the scale's error: the middle, and the four worst cases.
@@ -39,16 +37,9 @@ pub struct Probe {
     pub bounds: [(f32, f32); 2],
     /// The least difference between the groups.
     pub contrast: f32,
-}
-
-impl Probe {
-    /// Drops the demands on a group that lies around the other, given how far out each is. In a crop of a sprite that
-    /// is the background, which may change. It leaves the strongest plane some contrast, but may reverse the others.
-    fn free_backdrop(&mut self, outward: [f32; 2]) {
-        if let Some(side) = (0..2).find(|&side| outward[side] > outward[1 - side] + BACKDROP_GAP) {
-            (self.bounds[side], self.contrast) = ((0.0, 255.0), 0.0);
-        }
-    }
+    /// Whether one group within its bounds is enough. In a crop of a sprite the other may be background, whose
+    /// change leaves the strongest plane some contrast, but can reverse the others.
+    pub either: bool,
 }
 
 /// Up to 16 cells of one row of a plane.
@@ -152,10 +143,7 @@ fn plan(sampler: &mut Sampler, picture: &Frame, mode: Mode, level: usize, from: 
     let mut probes: Vec<_> =
         wanted.map(|(plane, rank)| probe(&trials, &typical[plane], &weights, cols, plane, rank)).collect();
     if cells > OPAQUE_SHARE * (cols * rows) as f32 {
-        let outward = |&(col, row): &(usize, usize)| place(col, cols).hypot(place(row, rows)) / GROUP as f32;
-        for probe in probes.iter_mut().filter(|probe| probe.plane != order[0]) {
-            probe.free_backdrop(probe.groups.map(|group| group.iter().map(outward).sum()));
-        }
+        probes.iter_mut().for_each(|probe| probe.either = probe.plane != order[0]);
     }
     let strips = used.iter().map(|&plane| (plane, strips(&typical[plane], &weights, cols))).collect();
     Some(Rung {
@@ -200,7 +188,7 @@ fn probe(trials: &[Planes], typical: &[f32], weights: &[f32], cols: usize, plane
             .fold((255.0f32, 0.0f32), |(low, high), mean| (low.min(mean), high.max(mean)))
     });
     let contrast = trials.iter().map(|trial| mean(trial, 0) - mean(trial, 1)).fold(255.0, f32::min);
-    Probe { plane, groups: groups.map(|group| group.map(|at| (at % cols, at / cols))), bounds, contrast }
+    Probe { plane, groups: groups.map(|group| group.map(|at| (at % cols, at / cols))), bounds, contrast, either: false }
 }
 
 fn strips(typical: &[f32], weights: &[f32], cols: usize) -> Vec<Strip> {

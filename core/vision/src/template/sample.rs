@@ -128,6 +128,7 @@ const ROWS_AT_ONCE: usize = 4;
 pub struct Sampler {
     across: Taps,
     down: Taps,
+    padded: Vec<u8>,
     lines: Vec<f32>,
     cells: Vec<[f32; 4]>,
     pub planes: Planes,
@@ -154,7 +155,15 @@ impl Sampler {
         self.cells.resize(cols * (rows + ROWS_AT_ONCE) + LANES, [0.0; 4]);
         let top = self.down.firsts[0];
         let bottom = self.down.firsts[rows - 1] + self.down.count;
-        let sources: Vec<&[u8]> = (top..bottom).map(|y| &frame.row(y)[left * bytes..]).collect();
+        let mut sources: Vec<&[u8]> = (top..bottom).map(|y| &frame.row(y)[left * bytes..]).collect();
+        if sources[0].len() < pitch {
+            // At the frame's right edge, whole vectors would reach past the rows.
+            self.padded.resize(sources.len() * pitch, 0);
+            for (source, copy) in sources.iter_mut().zip(self.padded.chunks_exact_mut(pitch)) {
+                copy[..span].copy_from_slice(&source[..span]);
+                *source = copy;
+            }
+        }
         for first_row in (0..rows).step_by(ROWS_AT_ONCE) {
             for (row, line) in (first_row..rows).zip(self.lines.chunks_exact_mut(pitch)) {
                 let sources = &sources[self.down.firsts[row] - top..];

@@ -18,6 +18,8 @@ const NOISE: f32 = 3.0;
 /// The share of the template's correlation with itself that a place must reach.
 const CORRELATION_SHARE: f32 = 0.8;
 
+/// A smooth template hardly minds offsets, but a new background costs it as much as any, so it gets no higher bar.
+const MAX_STEADINESS: f32 = 0.78;
 /// The ratio by which a place's variance may differ from the template's, where colour counts.
 const VARIANCE_RATIO: f32 = 4.0;
 
@@ -47,6 +49,7 @@ struct Gate {
     offsets: [[usize; GROUP]; 2],
     bounds: [(u8, u8); 2],
     contrast: u8,
+    either: bool,
 }
 
 impl Gate {
@@ -61,6 +64,7 @@ impl Gate {
             offsets: probe.groups.map(|group| group.map(|(col, row)| level.offset(probe.plane, col, row))),
             bounds: probe.bounds.map(|(low, high)| ((low - tolerance) as u8, (high + tolerance) as u8)),
             contrast: (probe.contrast * share / leniency.slack - NOISE + 1.0) as u8,
+            either: probe.either,
         }
     }
 
@@ -69,8 +73,9 @@ impl Gate {
     fn passes<S: Simd>(&self, simd: S, bytes: &[u8]) -> u64 {
         let (high, low) = (group_mean(simd, bytes, &self.offsets[0]), group_mean(simd, bytes, &self.offsets[1]));
         let [(high_min, high_max), (low_min, low_max)] = self.bounds;
-        let within = high.simd_ge(high_min) & high.simd_le(high_max) & low.simd_ge(low_min) & low.simd_le(low_max);
-        (within & high.saturating_sub(low).simd_ge(self.contrast)).to_bitmask()
+        let within = [high.simd_ge(high_min) & high.simd_le(high_max), low.simd_ge(low_min) & low.simd_le(low_max)];
+        let both = within[0] & within[1] & high.saturating_sub(low).simd_ge(self.contrast);
+        if self.either { within[0] | within[1] } else { both }.to_bitmask()
     }
 }
 
@@ -95,8 +100,11 @@ pub fn places(rung: &Rung, level: &Level) -> (usize, usize) {
 
 /// The spots among `lines`, each a row and a run of columns, in their order.
 pub fn scan(rung: &Rung, level: &Level, leniency: Leniency, lines: &[(usize, Range<usize>)]) -> Vec<Spot> {
+    if lines.is_empty() {
+        return Vec::new();
+    }
     let gates: Vec<Gate> = rung.probes.iter().map(|probe| Gate::new(probe, level, leniency)).collect();
-    let floor = rung.steadiness * CORRELATION_SHARE.powf(leniency.slack);
+    let floor = rung.steadiness.min(MAX_STEADINESS) * CORRELATION_SHARE.powf(leniency.slack);
     let ratio = if leniency.checks_color { VARIANCE_RATIO.powf(leniency.slack) } else { f32::INFINITY };
     // Any one offset is sharper than the template's mean over them.
     let variances = rung.variances.1 / ratio..=(rung.variances.1 + NOISE) * ratio / rung.steadiness.powi(2);

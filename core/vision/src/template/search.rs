@@ -21,7 +21,7 @@ pub const SCALE_GRACE: f32 = 1.025;
 /// The most by which a low threshold widens the scan's bounds. By then nearly every place is verified.
 const MAX_SLACK: f32 = 4.0;
 /// Rows of places, and seeds, in one thread's piece of work.
-const LINES_AT_ONCE: usize = 128;
+const BAND: usize = 32;
 const SEEDS_AT_ONCE: usize = 4;
 /// A seed within this many of its cells of a verified place would end up there.
 const SAME_PLACE: f32 = 1.25;
@@ -78,8 +78,7 @@ impl<'a> Search<'a> {
 
     /// Every verified place, hit or not. With `changes`, only they are looked at again, and `memory` has the rest.
     pub fn run(&self, frame: &Frame, pyramid: &Pyramid, memory: &mut Memory, changes: Option<&Changes>) -> Vec<Found> {
-        memory.spots.resize(self.ladder.len(), Vec::new());
-        threads::for_each_chunk(&mut memory.spots, 1, |rung, spots| self.rescan(rung, pyramid, &mut spots[0], changes));
+        self.rescan(pyramid, &mut memory.spots, changes);
         let mut seeds = Vec::new();
         for (index, (rung, spots)) in self.ladder.iter().zip(&memory.spots).enumerate() {
             let seed =
@@ -95,22 +94,32 @@ impl<'a> Search<'a> {
         self.settle(frame, seeds, &mut memory.verdicts)
     }
 
-    fn rescan(&self, rung: usize, pyramid: &Pyramid, spots: &mut Vec<Spot>, changes: Option<&Changes>) {
-        let rung = &self.ladder[rung];
-        let level = pyramid.level(rung.level);
-        let (cols, rows) = scan::places(rung, level);
-        let stale = |y: usize| -> Range<usize> {
-            let Some(changes) = changes else { return 0..cols };
+    /// Brings each rung's spots up to date.
+    fn rescan(&self, pyramid: &Pyramid, spots: &mut Vec<Vec<Spot>>, changes: Option<&Changes>) {
+        let places = |rung: &Rung| scan::places(rung, pyramid.level(rung.level));
+        let stale = |rung: &Rung, y: usize| -> Range<usize> {
+            let Some(changes) = changes else { return 0..places(rung).0 };
             changes.columns(y << rung.level..(y + rung.size.1) << rung.level).map_or(0..0, |run| {
-                ((run.start >> rung.level) + 1).saturating_sub(rung.size.0)..run.end.div_ceil(1 << rung.level).min(cols)
+                let first = ((run.start >> rung.level) + 1).saturating_sub(rung.size.0);
+                first..run.end.div_ceil(1 << rung.level).min(places(rung).0)
             })
         };
-        spots.retain(|spot| !stale(spot.y as usize).contains(&(spot.x as usize)));
-        let lines: Vec<_> = (0..rows).map(|y| (y, stale(y))).filter(|(_, run)| !run.is_empty()).collect();
-        let pieces: Vec<_> = lines.chunks(LINES_AT_ONCE).collect();
-        spots
-            .extend(threads::map(&pieces, |lines| scan::scan(rung, level, self.leniency, lines)).into_iter().flatten());
-        spots.sort_by_key(|spot| (spot.y, spot.x));
+        // All rungs go over one band of rows while it is in the cache, which a large frame as a whole is not.
+        let bands = self.ladder.iter().map(|rung| places(rung).1.div_ceil(BAND)).max().unwrap_or(0);
+        let fresh = threads::map_range(bands, |band| {
+            let scan = |rung: &Rung| {
+                let rows = band * BAND..places(rung).1.min((band + 1) * BAND);
+                let lines = rows.map(|y| (y, stale(rung, y))).filter(|(_, run)| !run.is_empty());
+                scan::scan(rung, pyramid.level(rung.level), self.leniency, &lines.collect::<Vec<_>>())
+            };
+            self.ladder.iter().map(scan).collect::<Vec<_>>()
+        });
+        spots.resize(self.ladder.len(), Vec::new());
+        for (index, (rung, spots)) in self.ladder.iter().zip(spots).enumerate() {
+            spots.retain(|spot| !stale(rung, spot.y as usize).contains(&(spot.x as usize)));
+            spots.extend(fresh.iter().flat_map(|band| &band[index]));
+            spots.sort_by_key(|spot| (spot.y, spot.x));
+        }
     }
 
     /// Verifies `seeds`, best first. Neighbouring rungs seed the same thing, so each wave takes one seed a place and
