@@ -9,14 +9,15 @@ impl Canvas {
         hits.iter().fold(self, |canvas, hit| canvas.place(hit, "", Color::GREEN))
     }
 
-    /// Boxes each hit with its name and score, in a colour for each name.
+    /// Boxes each hit with its score, in a colour for each name. Only a name's best hit spells it out, to stay legible.
     pub fn named_hits(&mut self, hits: &NamedHits) -> &mut Self {
-        for (index, (name, hits)) in hits.iter().filter(|(_, hits)| !hits.is_empty()).enumerate() {
-            for hit in hits {
-                self.place(hit, name, Color::nth(index));
+        let found = || hits.iter().filter_map(|(name, hits)| Some((name, hits.split_first()?))).enumerate();
+        for (index, (_, (_, others))) in found() {
+            for hit in others {
+                self.place(hit, "", Color::nth(index));
             }
         }
-        self
+        found().fold(self, |canvas, (index, (name, (best, _)))| canvas.place(best, name, Color::nth(index)))
     }
 
     /// Boxes a near miss in red, with its reason.
