@@ -55,7 +55,7 @@ def _jelly(sheet: Sheet, cells: Array) -> None:
 def _obstacles(sheet: Sheet, art: Theme) -> None:
     dice = sheet.dice
     for _ in range(dice.weighted({1: 6, 2: 3, 3: 1})):
-        laid_out = dice.chance(0.55)
+        laid_out = dice.chance(0.5)
         free = sheet.content == Content.PIECE
         mask = layouts.placement(dice, sheet.rows, sheet.cols, laid_out) & free
         if (free & ~mask).sum() < max(16, 0.22 * free.size):

@@ -27,11 +27,19 @@ def _thinned(dice: Dice, grid: Array, share: float) -> Array:
     return np.where(dice.arrays.random(grid.shape) < share, -1, grid)
 
 
+def _relative(dice: Dice, art: Array) -> Array:
+    art = tinted(art, np.clip(dice.noise(4) * 0.25 + dice.uniform(0.1, 0.4), 0, 1), dice.colour() * 0.8)
+    return moved(art, dice.uniform(0.6, 1), dice.gauss(0, 0.05), dice.gauss(0, 0.05), dice.gauss(0, 15))
+
+
 def _inventory(dice: Dice, size: Size) -> Decoy:
     """Items that seldom repeat, or that are sorted, and then empty slots."""
     cells = size[0] * size[1]
     arts = pictures(dice, min(cells, 60))
-    if dice.chance(0.5):  # all in a few colours, so that they are alike without being twins
+    if dice.chance(0.3):  # a collection of one sort of thing, no two quite the same
+        models = arts[: dice.randint(2, 10)]
+        arts = [_relative(dice, dice.choice(models)) for _ in arts]
+    elif dice.chance(0.5):  # all in a few colours, so that they are alike without being twins
         shades = palette(dice, dice.randint(2, 7))
         arts = [recoloured(art, dice.near(dice.choice(shades), 0.05)) for art in arts]
     runs = dice.arrays.geometric(dice.choice((1, 1, 0.7, 0.35)), cells)
@@ -191,7 +199,7 @@ def _map(dice: Dice, size: Size) -> Decoy:
 
 
 DECOYS: dict[Callable[[Dice, Size], Decoy], float] = {
-    _inventory: 4.5,
+    _inventory: 6,
     _levels: 1.5,
     _letters: 2,
     _powers: 1,
@@ -217,7 +225,7 @@ def decoy(dice: Dice) -> Sheet:
         squares = ink(dice.near(WHITE * 0.88, 0.1)), ink(dice.colour() * 0.7)
         for row, col in np.ndindex(size):
             sheet.box(col, row, col + 1, row + 1, squares[(row + col) % 2])
-    fill = 1.01 if make in (_map, _mines) else dice.uniform(0.75, 1)
+    fill = 1.01 if make in (_map, _mines) else dice.triangular(0.55, 1.02, 0.92)
     for row, col in np.argwhere(grid >= 0).tolist():
         sheet.put([(arts[grid[row, col]], fill)], row, col)
     return sheet

@@ -147,10 +147,10 @@ def _obstacle_art(dice: Dice, sort: str) -> Array:
         return dice.picture()
     if sort == "rock":
         block = dice.choice((block, inside(0.9 + 0.06 * dice.noise(5) - (X**4 + Y**4) ** 0.25)))
-        finish.texture = dice.uniform(0.04, 0.15)
+        finish.texture = dice.uniform(0, 0.12)
     colour = {"rock": _stone, "ice": _ice, "slab": _wood}.get(sort, Dice.colour)(dice)
-    if sort == "rock" and dice.chance(0.35):
-        colour = (colour + _wood(dice)) / 2
+    if sort == "rock" and dice.chance(0.45):  # sandstone
+        colour = hsv(dice.uniform(0.05, 0.12), dice.uniform(0.2, 0.5), dice.uniform(0.55, 0.9))
     art = finish.paint(block, colour * (dice.uniform(0.4, 1) if sort == "slab" else 1))
     if sort in ("slab", "block") and dice.chance(0.5):  # chocolate or bricks
         count = dice.choice((2, 2, 3, 4))
@@ -168,7 +168,7 @@ def obstacle(dice: Dice, laid_out: bool, among_tiles: bool) -> list[Look]:
     vague = 0.0 if among_tiles and not laid_out else 1.0
     sorts = {
         "crate": 1 + 2 * vague,
-        "rock": 0.3 + 3 * vague,
+        "rock": 0.3 + 4 * vague,
         "bubble": 1.2 * vague,
         "ice": 1.5 * vague,
         "swirl": 2 * vague,

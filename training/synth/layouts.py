@@ -53,8 +53,8 @@ def placement(dice: Dice, rows: int, cols: int, laid_out: bool) -> Array:
     """The cells that a designer gave to one obstacle, lock or jelly, less those cleared since."""
     row, col = np.mgrid[:rows, :cols]
     if not laid_out:
-        mask = dice.arrays.random((rows, cols)) < dice.log_uniform(0.015, 0.1)
-        if dice.chance(0.25):  # along the rim, or low down
+        mask = dice.arrays.random((rows, cols)) < dice.log_uniform(0.015, 0.13)
+        if dice.chance(0.35):  # along the rim, or low down
             mask |= (dice.arrays.random((rows, cols)) < 0.25) & dice.choice((col % (cols - 1) == 0, row > rows / 2))
         return _mirrored(dice, mask) if dice.chance(0.5) else mask
     match dice.randrange(6):
@@ -87,9 +87,9 @@ def deal(dice: Dice, cells: Array, count: int) -> Array:
     weights = [1.0] * count
     if dice.chance(0.3):
         weights = [dice.uniform(0.4, 1.6) for _ in weights]
-    if count > 3 and dice.chance(0.22):
+    if count > 3 and dice.chance(0.3):
         for rare in dice.sample(range(count), dice.randint(1, max(1, count - 4))):
-            weights[rare] = dice.uniform(0.05, 0.35)
+            weights[rare] = dice.log_uniform(0.05, 0.35)
     lines = dice.weighted({0.0: 86, 0.15: 7, 1.0: 7 if count > 3 else 0})
     design = (
         _design(dice, cells.shape, count) if dice.chance(0.03 if cells.all() else 0.1) else np.full(cells.shape, -1)

@@ -75,6 +75,6 @@ def staged(sheet: Sheet, size: tuple[int, int], corner: tuple[int, int], scaled:
         pixels = cv2.GaussianBlur(pixels, (0, 0), dice.uniform(0.4, 0.9))
     if dice.chance(0.3):
         pixels = cv2.imdecode(
-            cv2.imencode(".jpg", pixels, (cv2.IMWRITE_JPEG_QUALITY, dice.randint(50, 95)))[1], cv2.IMREAD_COLOR
+            cv2.imencode(".jpg", pixels, (cv2.IMWRITE_JPEG_QUALITY, dice.randint(35, 95)))[1], cv2.IMREAD_COLOR
         )
     return pixels

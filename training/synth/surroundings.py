@@ -67,9 +67,9 @@ def _dispensers(sheet: Sheet) -> None:
         sheet.stamp(art, col + 0.5, np.argmax(sheet.content[:, col] != Content.HOLE) - lift, size)
 
 
-def _overlay(sheet: Sheet, art: Array, size: float) -> None:
+def _overlay(sheet: Sheet, art: Array, size: float, at: tuple[float, float] | None = None) -> None:
     dice = sheet.dice
-    x, y = dice.uniform(0, sheet.cols), dice.uniform(0, sheet.rows)
+    x, y = at or (dice.uniform(0, sheet.cols), dice.uniform(0, sheet.rows))
     sheet.stamp(art, x, y, size)
     # Each cell's middle matters most, so its cover is measured there.
     offsets = np.linspace(0.2, 0.8, 5)
@@ -100,11 +100,11 @@ def _cut(sheet: Sheet) -> None:
     tight = dice.chance(0.5)
     for side, extent in enumerate((0, 0, sheet.cols, sheet.rows)):
         if tight or dice.chance(0.4):
-            into = dice.weighted({0: 3, -dice.uniform(0, 1): 5, dice.uniform(0, 0.38): 1.2, dice.uniform(0.62, 1): 1})
+            into = dice.weighted({0: 3, -dice.uniform(0, 1): 5, dice.uniform(0, 0.38): 1.2, dice.triangular(0.52, 1, 0.6): 1.5})
             sheet.view[side] = extent - into if extent else into
     hidden = 1 - sheet.share_within(*sheet.view)
     sheet.cover(hidden)
-    sheet.content[hidden > 0.6] = Content.HOLE
+    sheet.content[hidden > 0.5] = Content.HOLE
     colour = ink(BLACK if dice.chance(0.6) else dice.choice((dice.colour(), WHITE * dice.uniform(0.1, 0.4))))
     (left, top, right, bottom), width, height = sheet.view, sheet.cols + MARGIN, sheet.rows + MARGIN
     for x0, y0, x1, y1 in (
@@ -124,6 +124,13 @@ def surround(sheet: Sheet) -> None:
                 _side(sheet, upright, far)
     if dice.chance(0.14):
         _dispensers(sheet)
+    if dice.chance(0.14):  # a counter that laps over the rim
+        plate = Finish(dice).paint(dice.choice((disc(0.97), shape(dice))), dice.colour())
+        badge = over(sprite(moved(lettering(str(dice.randint(1, 40)), 8), 0.55), WHITE), plate)
+        size = dice.uniform(0.8, 2.2)
+        out, along = size * dice.uniform(0.05, 0.4), dice.choice((0.5, dice.random()))
+        at = dice.choice(((sheet.cols * along, sheet.rows + out), (sheet.cols * along, -out), (-out, sheet.rows * along)))
+        _overlay(sheet, badge, size, at)
     if dice.chance(0.15):  # a pointing hand
         art = dice.choice((dice.picture(), outlined(recoloured(dice.picture(), WHITE * 0.95), 1.5, WHITE * 0.4)))
         _overlay(sheet, art, dice.uniform(0.7, 1.8))

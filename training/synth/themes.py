@@ -188,7 +188,7 @@ def _draw(dice: Dice, count: int) -> Theme:
                 pieces[kind] = face(dice, piece)
         if marked and not tiles and dice.chance(0.3):
             pieces[-1] = dice.choice((dice.picture(), finish.paint(shape(dice), colours[-1])))
-    if dice.chance(0.4 if one_shape or family == "symbols" else 0.12):
+    if dice.chance(0.4 if one_shape or family == "symbols" else 0.22):
         _make_lookalikes(dice, pieces, colours, family == "symbols")
     if family in ("pictures", "symbols"):
         colours = [main_colour(piece) for piece in pieces]
@@ -214,7 +214,7 @@ def _make_lookalikes(dice: Dice, pieces: list[Array], colours: list[Colour], by_
         return
     shift = dice.arrays.normal(0, 1, 3).astype(np.float32)
     shift -= shift.mean() * 0.7  # mostly of hue: a change of brightness alone is a highlight
-    shift *= dice.uniform(0.11, 0.26) / abs(shift).max()
+    shift *= dice.log_uniform(0.11, 0.45) / abs(shift).max()
     pieces[1], colours[1] = (
         sprite(model[..., 3], np.clip(model[..., :3] + shift, 0, 1)),
         np.clip(colours[0] + shift, 0, 1),
