@@ -4,8 +4,9 @@ use std::sync::Mutex;
 
 use super::grid::Grid;
 use super::net::{self, CELL_SIDE, CellMaps, FinderMaps, Map, Sight, Vote};
-use crate::shrink::{Shrinker, Window};
-use crate::{Frame, Point, Rect};
+use super::signature::{self, Signature};
+use crate::shrink::Shrinker;
+use crate::{Frame, PixelFormat, Point, Rect};
 
 /// The least side of the finder's picture: one vote of its coarsest layer.
 const MIN_SIDE: usize = 32;
@@ -57,7 +58,8 @@ impl Eye {
         let side =
             |pixels: usize| ((pixels as f32 / step / net::STRIDE as f32).round() as usize * net::STRIDE).max(MIN_SIDE);
         let (width, height) = (side(rect.width), side(rect.height));
-        self.show(frame, rect.into(), width, height);
+        self.shrinker.shrink_window(frame, rect.into(), width, height);
+        self.picture.load(self.shrinker.pixels(), height, width);
         let (mut votes, cols) = net::find(&mut self.picture, &mut self.spare, &mut self.finder);
         let step = [rect.width as f32 / width as f32, rect.height as f32 / height as f32];
         for vote in &mut votes {
@@ -68,8 +70,31 @@ impl Eye {
 
     /// Looks at each cell of `grid`. What lies outside the frame is black.
     pub fn see(&mut self, frame: &Frame<'_>, grid: &Grid) -> Vec<Sight> {
+        self.shrinker.shrink_window(frame, grid.window(), grid.cols * CELL_SIDE, grid.rows * CELL_SIDE);
+        self.load_mosaic(frame, grid);
+        net::see_cells(&mut self.picture, &mut self.spare, &mut self.cells)
+    }
+
+    /// Looks in a mirror at what `see` has just seen. The cells come in the same order, but their offsets are mirrored.
+    pub fn see_mirrored(&mut self, frame: &Frame<'_>, grid: &Grid) -> Vec<Sight> {
+        self.load_mosaic(frame, grid);
+        (0..self.picture.rows).for_each(|row| self.picture.row_mut(row).as_chunks_mut::<3>().0.reverse());
+        let mut sights = net::see_cells(&mut self.picture, &mut self.spare, &mut self.cells);
+        sights.chunks_exact_mut(grid.cols).for_each(<[Sight]>::reverse);
+        sights
+    }
+
+    /// The averaged signatures of what `see` has just seen.
+    pub fn signatures(&self, grid: &Grid) -> Vec<Signature> {
+        let mosaic =
+            Frame::packed(self.shrinker.pixels(), grid.cols * CELL_SIDE, grid.rows * CELL_SIDE, PixelFormat::Rgb);
+        let mosaic = mosaic.expect("the mosaic was made for this grid");
+        signature::averaged(&mosaic, &Grid::filling(mosaic.bounds(), grid.rows, grid.cols))
+    }
+
+    fn load_mosaic(&mut self, frame: &Frame<'_>, grid: &Grid) {
         let (window, width, height) = (grid.window(), grid.cols * CELL_SIDE, grid.rows * CELL_SIDE);
-        self.show(frame, window, width, height);
+        self.picture.load(self.shrinker.pixels(), height, width);
         let inside = |start: f32, extent: f32, limit: usize, count: usize| {
             let pixel = |edge: f32| (((edge - start) / extent * count as f32).round() as usize).min(count);
             pixel(0.0)..pixel(limit as f32)
@@ -81,11 +106,5 @@ impl Eye {
             self.picture.row_mut(row)[..kept.start * 3].fill(0.0);
             self.picture.row_mut(row)[kept.end * 3..].fill(0.0);
         }
-        net::see_cells(&mut self.picture, &mut self.spare, &mut self.cells)
-    }
-
-    fn show(&mut self, frame: &Frame<'_>, window: Window, width: usize, height: usize) {
-        self.shrinker.shrink_window(frame, window, width, height);
-        self.picture.load(self.shrinker.pixels(), height, width);
     }
 }

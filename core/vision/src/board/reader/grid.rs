@@ -4,7 +4,7 @@ use crate::shrink::Window;
 use crate::{Lattice, Place, Point, Rect};
 
 /// Lattices this close, in cells, are one lattice.
-const SAME_PLACE: f32 = 0.12;
+pub const SAME_PLACE: f32 = 0.12;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Grid {
@@ -63,13 +63,20 @@ impl Grid {
         inside.then(|| Place::new(row as usize, col as usize))
     }
 
+    /// Whether each column of `other` is a column of this grid to within `slack` cells, and the same for rows.
+    pub fn holds_along(&self, other: &Self, slack: f32) -> [bool; 2] {
+        let ends = [Place::new(0, 0), Place::new(other.rows - 1, other.cols - 1)];
+        let [first, last] = ends.map(|place| self.locate(other.lattice.center(place)));
+        [(0, self.cols, other.cols), (1, self.rows, other.rows)].map(|(axis, own, count)| {
+            let (start, span) = (first[axis].round(), (count - 1) as f32);
+            let on_lattice = (first[axis] - start).abs() < slack && (last[axis] - start - span).abs() < slack;
+            on_lattice && start >= 0.0 && start + span < own as f32
+        })
+    }
+
     /// Whether every cell of `other` is also a cell of this grid.
     pub fn holds(&self, other: &Self) -> bool {
-        let corners = [Place::new(0, 0), Place::new(other.rows - 1, other.cols - 1)].map(|place| {
-            let centre = other.lattice.center(place);
-            self.place_at(centre).filter(|_| self.locate(centre).iter().all(|at| (at - at.round()).abs() < SAME_PLACE))
-        });
-        matches!(corners, [Some(a), Some(b)] if (b.row - a.row + 1, b.col - a.col + 1) == (other.rows, other.cols))
+        self.holds_along(other, SAME_PLACE) == [true; 2]
     }
 
     /// The part of the frame that the cells cover.

@@ -2,6 +2,7 @@
 
 use super::eye::Eye;
 use super::grid::Grid;
+use super::opinion;
 use super::reading::Reading;
 use super::search::{self, MAX_SIDE};
 use crate::{Error, Frame, Image, Rect, Result};
@@ -10,8 +11,8 @@ use crate::{Error, Frame, Image, Rect, Result};
 const BELIEVED: f32 = 0.5;
 /// The same where a board is expected: the caller described it, or it stood in that place before.
 const EXPECTED: f32 = 0.1;
-/// The sizes that may be hinted: from the least that holds a line, to the most that leaves room for a ring.
-const SIDES: std::ops::RangeInclusive<usize> = 3..=MAX_SIDE - 2;
+/// The sizes that may be hinted: from the least that is taken for a board, to the most that leaves room for a ring.
+const SIDES: std::ops::RangeInclusive<usize> = 4..=MAX_SIDE - 2;
 /// Games have a dozen kinds at most, and each may be shown in several states.
 const MAX_EXAMPLES: usize = 128;
 
@@ -52,7 +53,7 @@ impl Hints {
         let found = found.or_else(|| {
             let ((rows, cols), _) = self.size.zip(self.region)?;
             let board = Grid::filling(frame.bounds(), rows, cols);
-            let reading = Reading::new(board.ringed(), &eye.see(frame, &board.ringed()));
+            let reading = Reading::new(board.ringed(), &opinion::form(eye, frame, &board.ringed()));
             (reading.belief >= bar).then(|| reading.on(board))
         });
         let Some(known) = known else { return found };

@@ -6,6 +6,7 @@
 //! Later reads: the [`tracker`] knows the looks that have been named, and the networks run again only for a new one.
 //! The [`roster`] keeps kinds' numbers, and [`history`] and [`lessons`] correct what one frame cannot tell.
 
+mod drift;
 mod examples;
 mod eye;
 mod grid;
@@ -15,12 +16,14 @@ mod kinds;
 mod lattice;
 mod lessons;
 mod net;
+mod opinion;
 mod reading;
 mod roster;
 mod search;
 mod signature;
 mod tracker;
 
+use self::drift::Drift;
 use self::examples::Examples;
 use self::eye::Eye;
 pub use self::hints::Hints;
@@ -45,6 +48,7 @@ pub struct BoardReader {
     examples: Examples,
     roster: Roster,
     tracker: Option<Tracker>,
+    drift: Drift,
     history: History,
     lessons: Lessons,
     board: Board,
@@ -67,7 +71,8 @@ impl BoardReader {
         Ok(Self { hints, roster: examples.roster(), examples, board, ..Self::default() })
     }
 
-    /// The board in the next frame. While every cell shows a look that it has met, this allocates nothing.
+    /// The board in the next frame, or `None` where there is none or its pieces are too much in motion to place.
+    /// While every cell shows a look that it has met, this allocates nothing.
     pub fn read(&mut self, frame: &Frame<'_>) -> Option<&Board> {
         self.in_sight = self.update(frame).is_some();
         if !self.in_sight {
@@ -128,6 +133,9 @@ impl BoardReader {
         let known = self.tracker.as_ref().map(|tracker| tracker.board);
         let mut reading = Eye::with(|eye| self.hints.find(eye, frame, known))?;
         let same_art = self.roster.knows(&reading);
+        if same_art && known.is_some_and(|known| self.drift.doubts(&known, &reading.grid)) {
+            return None;
+        }
         if !same_art {
             self.roster = self.examples.roster();
         }

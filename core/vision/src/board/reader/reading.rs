@@ -9,12 +9,18 @@ use crate::{Cell, Content, Place};
 /// With fewer kinds that recur, or fewer pieces, no game could be played.
 const MIN_KINDS: usize = 2;
 const MIN_PIECES: usize = 9;
-/// The least rows and columns. Games have four, but one of them may be cut off.
-const MIN_SIDE: usize = 3;
+/// Of the pairs of twins in a deal, about half lie an odd number of cells apart along either axis.
+const MIN_ODD_PAIRS: f32 = 0.15;
+/// The least rows and columns.
+const MIN_SIDE: usize = 4;
 /// The log odds by which a piece must be nearer to its own kind than to any other, or it is given none.
 const CLEAR_KIND: f32 = 1.0;
 /// A mere likeness to a piece must not get an obstacle swapped, so a piece with no twin has to be this probable.
 const LONE_PIECE: f32 = 0.8;
+
+/// A bonus takes the kind that it resembles only where it is this probably a movable piece: a strange one may be another
+/// kind's.
+const PLAIN_BONUS: f32 = 0.85;
 
 /// One look at a grid.
 #[derive(Debug)]
@@ -33,10 +39,11 @@ impl Reading {
         let has_kind = |&index: &usize| cells[index].movable() && sights[index].odds.special < 0.5;
         let groups = kinds::group(&grid, sights, (0..cells.len()).filter(has_kind));
         give_kinds(&mut cells, sights, &groups);
+        drop_strays(&grid, &mut cells);
 
         let pieces = || sights.iter().zip(&cells).filter(|(_, cell)| cell.movable()).map(|(sight, _)| sight.board);
         let recurring = groups.iter().filter(|group| group.members.len() > 1).count();
-        let playable = recurring >= MIN_KINDS && pieces().count() >= MIN_PIECES;
+        let playable = recurring >= MIN_KINDS && pieces().count() >= MIN_PIECES && !is_half_pitch(&grid, &groups);
         let belief = if playable { probability(pieces().sum::<f32>() / pieces().count() as f32) } else { 0.0 };
         Self { grid, cells, looks: sights.iter().map(|sight| sight.look).collect(), belief }
     }
@@ -64,6 +71,31 @@ fn is_occupied(cell: &Cell) -> bool {
     cell.sure() && !matches!(cell.content, Content::Hole | Content::Unknown)
 }
 
+/// Whether twins keep to every second row or column, as they do where each true cell has been cut in two.
+fn is_half_pitch(grid: &Grid, groups: &[Group]) -> bool {
+    let pairs: usize = groups.iter().map(|group| group.members.len() * (group.members.len() - 1) / 2).sum();
+    [1, grid.cols].into_iter().zip([grid.cols, grid.rows]).any(|(step, count)| {
+        let odd_pairs = groups.iter().map(|group| {
+            let odd = group.members.iter().filter(|&index| index / step % count % 2 == 1).count();
+            odd * (group.members.len() - odd)
+        });
+        (odd_pairs.sum::<usize>() as f32) < MIN_ODD_PAIRS * pairs as f32
+    })
+}
+
+/// A thing that has neither a neighbour nor a twin is part of the scenery.
+fn drop_strays(grid: &Grid, cells: &mut [Cell]) {
+    for place in grid.places() {
+        let own = cells[grid.index(place)];
+        let company = |(other, cell): (Place, &Cell)| {
+            other != place && is_occupied(cell) && (other.touches(place) || own.kind.is_some() && cell.kind == own.kind)
+        };
+        if is_occupied(&own) && !grid.places().zip(cells.iter()).any(company) {
+            cells[grid.index(place)] = Cell { confidence: 1.0 - own.confidence, ..Cell::HOLE };
+        }
+    }
+}
+
 fn likeliest(odds: &Odds) -> Cell {
     let movable = if odds.piece >= odds.bonus + odds.special { Content::Piece } else { Content::Bonus };
     let options = [
@@ -89,6 +121,8 @@ fn give_kinds(cells: &mut [Cell], sights: &[Sight], groups: &[Group]) {
             let cell = &mut cells[index];
             if group.members.len() == 1 {
                 cell.kind = (cell.content == Content::Piece).then_some(kind);
+            } else if cell.content == Content::Bonus && cell.confidence < PLAIN_BONUS {
+                cell.kind = None;
             } else if lead >= CLEAR_KIND {
                 cell.kind = Some(kind);
                 cell.confidence = cell.confidence.min(probability(lead));

@@ -6,6 +6,7 @@ use super::eye::{Eye, Survey};
 use super::grid::Grid;
 use super::lattice::{self, Patch};
 use super::net::Sight;
+use super::opinion;
 use super::reading::Reading;
 use crate::{Frame, Place, Rect};
 
@@ -88,7 +89,7 @@ pub fn examine(eye: &mut Eye, frame: &Frame<'_>, mut board: Grid) -> Option<Read
         if grid.rows.max(grid.cols) > MAX_SIDE {
             break;
         }
-        let sights = eye.see(frame, &grid);
+        let sights = opinion::form(eye, frame, &grid);
         let (centred, slip) = centred(&grid, &sights);
         let reading = latest.insert(Reading::new(centred, &sights));
         let reaches_out = reading.occupied().any(|place| grid.on_rim(place));

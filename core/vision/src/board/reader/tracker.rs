@@ -25,8 +25,9 @@ impl Look {
         self.total.abs_diff(total) < self.radius && self.signature.distance(signature) < self.radius
     }
 
+    /// Whether the two mean the same for play. A glint may make one of two twins a bonus, and that is no dispute.
     fn agrees(&self, other: &Self) -> bool {
-        let meaning = |cell: Cell| (cell.content, cell.kind, cell.sure());
+        let meaning = |cell: Cell| (cell.movable(), cell.kind, Some(cell.content).filter(|_| !cell.movable()));
         meaning(self.cell) == meaning(other.cell)
     }
 

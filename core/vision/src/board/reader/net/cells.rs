@@ -55,6 +55,20 @@ impl Odds {
     pub fn movable(&self) -> f32 {
         self.piece + self.bonus + self.special
     }
+
+    /// The mean of several opinions.
+    pub fn mean(all: impl ExactSizeIterator<Item = Self>) -> Self {
+        let share = (all.len() as f32).recip();
+        let parts =
+            all.map(|odds| [odds.hole, odds.piece, odds.bonus, odds.special, odds.locked, odds.obstacle, odds.covered]);
+        parts.fold([0.0; 7], |sum, one| array::from_fn(|index| sum[index] + one[index] * share)).into()
+    }
+}
+
+impl From<[f32; 7]> for Odds {
+    fn from([hole, piece, bonus, special, locked, obstacle, covered]: [f32; 7]) -> Self {
+        Self { hole, piece, bonus, special, locked, obstacle, covered }
+    }
 }
 
 /// What the network makes of one cell.
@@ -137,10 +151,9 @@ fn sight(said: &[f32], kind: &[f32], look: &[f32]) -> Sight {
     let top = said[..7].iter().copied().fold(f32::MIN, f32::max);
     let weights: [f32; 7] = array::from_fn(|index| (said[index] - top).exp());
     let total: f32 = weights.iter().sum();
-    let [hole, piece, bonus, special, locked, obstacle, covered] = weights.map(|weight| weight / total);
     let embedding = |values: &[f32]| Embedding(array::from_fn(|index| values[index]));
     Sight {
-        odds: Odds { hole, piece, bonus, special, locked, obstacle, covered },
+        odds: weights.map(|weight| weight / total).into(),
         board: said[7],
         offset: [said[8], said[9]],
         kind: embedding(kind),

@@ -1,0 +1,73 @@
+use tapsight::{Frame, RowOrder, read_board};
+
+use super::*;
+
+#[test]
+fn every_style_is_read_exactly_in_landscape_and_portrait() {
+    for (seed, style) in (0..).zip(Style::ALL) {
+        for (width, height) in [(960, 540), (540, 1100)] {
+            let mut game = game(seed, style, width, height);
+            assert_exact(&read_board(&picture(&mut game).frame()).unwrap(), &game.truth().board);
+        }
+    }
+}
+
+#[test]
+fn boards_of_every_stated_size_are_found_anywhere() {
+    let cases = [
+        (4, 4, (0.0, 0.0), (90.0, 90.0), (360, 360)),
+        (20, 20, (210.0, 15.0), (28.0, 28.0), (900, 600)),
+        (5, 14, (20.0, 300.0), (50.0, 50.0), (800, 600)),
+        (9, 7, (100.0, 40.0), (60.0, 48.0), (700, 500)),
+        (8, 8, (1500.0, 800.0), (16.0, 16.0), (1920, 1080)),
+        (8, 8, (2900.0, 300.0), (16.0, 16.0), (3840, 2160)),
+    ];
+    for (rows, cols, corner, pitch, (width, height)) in cases {
+        let truth = deal(3, rows, cols, corner, pitch);
+        let read =
+            read_board(&painted(&truth, width, height).frame()).unwrap_or_else(|| panic!("{rows}x{cols} in {width}"));
+        assert_eq!((read.rows, read.cols), (rows, cols));
+        assert_exact(&read, &truth);
+        let last = Place::new(rows - 1, cols - 1);
+        assert!(read.center(last).distance(truth.center(last)) < 0.1 * pitch.0);
+    }
+}
+
+#[test]
+fn islands_make_one_board_with_holes() {
+    let mut truth = deal(1, 8, 10, (60.0, 40.0), (48.0, 48.0));
+    truth.places().filter(|place| (4..6).contains(&place.col)).for_each(|place| truth[place] = Cell::HOLE);
+    let read = read_board(&painted(&truth, 640, 480).frame()).unwrap();
+    assert_exact(&read, &truth);
+    assert_eq!(read[Place::new(3, 4)].content, Content::Hole);
+}
+
+#[test]
+fn pixel_format_and_row_order_change_nothing() {
+    let image = picture(&mut game(2, Style::Gems, 640, 480));
+    let bgra = image.frame().convert(PixelFormat::Bgra);
+    let upturned: Vec<u8> = bgra.frame().rows().rev().flat_map(|row| [row, &[0; 12]].concat()).collect();
+    let frame = Frame::new(&upturned, 640, 480, 640 * 4 + 12, PixelFormat::Bgra, RowOrder::BottomUp).unwrap();
+    assert_eq!(read_board(&frame).unwrap(), read_board(&image.frame()).unwrap());
+}
+
+#[test]
+fn patterns_that_nobody_dealt_are_no_board() {
+    let grid = deal(0, 8, 8, (40.0, 40.0), (50.0, 50.0));
+    let patterns: [fn(Place) -> usize; 4] =
+        [|_| 0, |at| at.row % 5, |at| (at.row + at.col) % 2, |at| at.row / 2 % 2 * 3 + at.col / 3];
+    for pattern in patterns {
+        assert_eq!(read_board(&painted_in(&grid, 480, 480, |place| Some(COLOURS[pattern(place)])).frame()), None);
+    }
+}
+
+#[test]
+fn blank_noisy_and_odd_frames_are_no_board() {
+    let mut dice = fastrand::Rng::with_seed(1);
+    for (width, height) in [(1, 1), (3, 2), (40, 30), (20_000, 1), (2, 9_000), (800, 600)] {
+        let mut image = Image::blank(width, height, PixelFormat::Rgb).unwrap();
+        assert_eq!(read_board(&image.frame()), None);
+        dice.fill(image.bytes_mut());
+        assert_eq!(read_board(&image.frame()), None);
+    }
+}
