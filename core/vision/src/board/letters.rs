@@ -47,7 +47,7 @@ impl FromStr for Board {
 
     /// The board gets [`Lattice::UNIT`].
     fn from_str(text: &str) -> Result<Self> {
-        let lines = text.split(['\n', '/']).filter(|line| !line.trim().is_empty());
+        let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r', '/']).filter(|line| !line.trim().is_empty());
         let rows = lines.enumerate().map(|(row, line)| parse_row(row, line)).collect::<Result<_>>()?;
         Self::from_rows(Lattice::UNIT, rows)
     }

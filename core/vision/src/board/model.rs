@@ -5,11 +5,13 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Kind};
+use super::{Cell, Content, Kind};
 use crate::{Error, Point, Rect, Result};
 
 /// The most rows or columns of a supplied board. Real games stay under 20.
 pub const MAX_SIDE: usize = 64;
+/// The most bonuses on a board with no plain piece. More are plain pieces that were typed in lower case.
+const MAX_BONUSES_ALONE: usize = 3;
 
 /// Where a board's cells lie in the frame.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -133,6 +135,10 @@ impl Board {
         let cols = rows.first().map_or(0, Vec::len);
         if let Some((index, row)) = rows.iter().enumerate().find(|(_, row)| row.len() != cols) {
             return Err(Error::BadBoard(format!("row {index} has {} cells, but row 0 has {cols}", row.len())));
+        }
+        let count = |content| rows.iter().flatten().filter(|cell| cell.content == content).count();
+        if count(Content::Piece) == 0 && count(Content::Bonus) > MAX_BONUSES_ALONE {
+            return Err(Error::BadBoard("every piece is a bonus: in letters, plain pieces are capitals".into()));
         }
         Self::new(lattice, rows.len(), cols, rows.concat())
     }

@@ -11,11 +11,19 @@ fn letters_and_json_round_trip() {
 }
 
 #[test]
+fn text_from_any_editor_gives_the_same_board() {
+    for text in ["\u{feff}AABA\r\nCDCD\r\n", "AABA\rCDCD", "\n A\tA B A\n\n C D C D \n"] {
+        assert_eq!(text.parse::<Board>(), "AABA/CDCD".parse(), "{text:?}");
+    }
+}
+
+#[test]
 fn malformed_boards_name_the_place() {
     let cause = |text: &str| text.parse::<Board>().unwrap_err().to_string();
     assert!(cause("AB/A").contains("row 1 has 1 cells"));
     assert!(cause("AB/Aé").contains("row 1, column 1"));
     assert!(cause("A[B").contains("row 0, column 1"));
+    assert!(cause("rrgr/bybg").contains("capitals"));
     assert!(cause("").contains("0 rows"));
     assert!(cause(&"A".repeat(65)).contains("65 columns"));
 }
