@@ -61,10 +61,10 @@ impl fmt::Display for Fingerprint {
 impl FromStr for Fingerprint {
     type Err = Error;
 
+    /// Line breaks and spaces are ignored, because editors and YAML wrap a line this long.
     fn from_str(text: &str) -> Result<Self> {
-        Self::from_bytes(
-            &BASE64_STANDARD.decode(text.trim()).map_err(|cause| bad(format_args!("not Base64: {cause}")))?,
-        )
+        let text: String = text.trim_start_matches('\u{feff}').split_whitespace().collect();
+        Self::from_bytes(&BASE64_STANDARD.decode(text).map_err(|cause| bad(format_args!("not Base64: {cause}")))?)
     }
 }
 

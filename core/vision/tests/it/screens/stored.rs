@@ -25,6 +25,13 @@ fn bytes_and_json_give_back_the_same_fingerprint() {
 }
 
 #[test]
+fn text_that_an_editor_wrapped_still_opens() {
+    let known = asking("Leave the game?");
+    let text = known.to_string();
+    assert_eq!(format!("\u{feff}{}\r\n  {}\r\n", &text[..76], &text[76..]).parse(), Ok(known));
+}
+
+#[test]
 fn bad_bytes_are_refused_with_the_cause() {
     let good = asking("Leave the game?").to_bytes();
     let with = |at: usize, value: u8| [&good[..at], &[value], &good[at + 1..]].concat();
