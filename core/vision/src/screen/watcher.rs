@@ -16,6 +16,9 @@ const LIT_CELL_IN: usize = 800;
 const MOST_AMBIENT: f32 = 0.15;
 /// How far wandering motion may rise above the least that it has been.
 const AMBIENT_SWING: usize = 2;
+/// The most that a frame's time may lie before the latest, as when a slow capture began before some input. An earlier
+/// time is on another clock, such as that of the next recording.
+const MOST_LATE: Duration = Duration::from_secs(2);
 
 /// How long a [`ScreenWatcher`] waits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,7 +79,7 @@ pub struct ScreenWatcher {
     patience: Patience,
     sampler: Sampler,
     history: Option<History>,
-    /// The latest time that was given. A clock that steps back is held here.
+    /// The latest time that was given. A clock that steps back a little is held here.
     now: Duration,
     /// The latest input, and the first since the picture changed.
     acted: Option<Duration>,
@@ -117,7 +120,7 @@ impl ScreenWatcher {
 
     /// Notes that the game was given input at `now`. The screen must then be quiet anew before it has settled.
     pub fn acted(&mut self, now: Duration) {
-        self.now = self.now.max(now);
+        self.advance(now);
         self.acted = Some(self.now);
         self.unanswered.get_or_insert(self.now);
         if let Some(history) = &mut self.history {
@@ -125,9 +128,9 @@ impl ScreenWatcher {
         }
     }
 
-    /// Takes the next frame, captured at `now` on any steady clock. A frame of another size starts afresh.
+    /// Takes the next frame, captured at `now` on any steady clock. Another size or another clock starts afresh.
     pub fn feed(&mut self, frame: &Frame<'_>, now: Duration) -> ScreenState {
-        self.now = self.now.max(now);
+        self.advance(now);
         let (now, patience) = (self.now, self.patience);
         let size = grid_size(frame, MOST_CELLS);
         let sample = self.sampler.sample(frame, size);
@@ -155,6 +158,13 @@ impl ScreenWatcher {
     /// The boxes that never stop moving, largest first.
     pub fn restless_regions(&self) -> Vec<Rect> {
         self.history.as_ref().map_or(Vec::new(), |history| history.restless.boxes(1, history.bounds))
+    }
+
+    fn advance(&mut self, now: Duration) {
+        if self.now.saturating_sub(now) > MOST_LATE {
+            *self = Self::with_patience(self.patience);
+        }
+        self.now = self.now.max(now);
     }
 }
 

@@ -98,6 +98,13 @@ fn a_turned_device_or_a_clock_that_steps_back_is_not_settled() {
 }
 
 #[test]
+fn a_clock_that_starts_again_is_not_waited_for() {
+    let mut watcher = ScreenWatcher::new();
+    watcher.acted(Duration::from_secs(1_800_000_000));
+    assert_eq!(first_settled(&watch(&mut watcher, 0..10, |scene, _| scene)), Some(5));
+}
+
+#[test]
 fn black_allows_noise_and_a_pointer_but_not_a_word_or_a_dim_screen() {
     let black = || Scene::new(640, [6; 3]);
     assert!(is_black(&black().captured(1920, 1080).frame()));
