@@ -80,6 +80,13 @@ def test_a_folder_and_a_matcher(screen, folder):
     assert matcher.find_any(screen) == ("shop/コイン", hits["shop/コイン"][0])
 
 
+def test_linked_folders_are_read_and_a_circle_ends(folder):
+    (game := folder.parent / "game").mkdir()
+    (game / "shared").symlink_to(folder / "shop")
+    (folder / "shop/back").symlink_to(game)
+    assert ts.TemplateSet(game).names == ["shared/コイン"]
+
+
 def test_errors_name_their_cause(screen, folder):
     clear = np.zeros((9, 9, 4), np.uint8)
     with pytest.raises(ts.InputError, match="ghost: .*fully transparent"):

@@ -20,7 +20,7 @@ pub fn load_template(path: impl AsRef<Path>) -> Result<Template> {
 /// without the extension, such as `shop/buy`.
 pub fn load_templates(folder: impl AsRef<Path>) -> Result<TemplateSet> {
     let (folder, mut named) = (folder.as_ref(), Vec::new());
-    list(folder, "", &mut named)?;
+    list(folder, "", &[], &mut named)?;
     if named.is_empty() {
         return Err(refusal(folder, "the folder has no PNG, JPEG, WebP or BMP files"));
     }
@@ -29,16 +29,21 @@ pub fn load_templates(folder: impl AsRef<Path>) -> Result<TemplateSet> {
     TemplateSet::new(templates.into_iter().collect::<Result<Vec<_>>>()?).map_err(|cause| refusal(folder, cause))
 }
 
-fn list(folder: &Path, prefix: &str, named: &mut Vec<(String, PathBuf)>) -> Result<()> {
+/// `above` has the real paths of the folders that led here, so that a link back to one of them is not followed.
+fn list(folder: &Path, prefix: &str, above: &[&Path], named: &mut Vec<(String, PathBuf)>) -> Result<()> {
+    let real = folder.canonicalize().map_err(|cause| refusal(folder, cause))?;
+    if above.contains(&&*real) {
+        return Ok(());
+    }
+    let above = [above, &[&real]].concat();
     for entry in fs::read_dir(folder).map_err(|cause| refusal(folder, cause))? {
         let entry = entry.map_err(|cause| refusal(folder, cause))?;
         let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
         if name.starts_with('.') {
             continue;
         }
-        // A link to a folder is not followed, because it may lead in a circle.
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            list(&path, &format!("{prefix}{name}/"), named)?;
+        if path.is_dir() {
+            list(&path, &format!("{prefix}{name}/"), &above, named)?;
         } else if let Some((stem, extension)) = name.rsplit_once('.')
             && EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension))
         {
