@@ -20,6 +20,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<bool> {
     let image = files::load(&args.image)?;
+    args.game.check_region(&image.frame())?;
     let (mut reader, mut solver) = (args.game.reader()?, Solver::new(args.game.rules(Rules::default())));
     let board = reader.read(&image.frame());
     let report = BoardReport { board, swaps: board.map_or(&[], |board| solver.solve(board, &[])) };

@@ -8,7 +8,7 @@ use tapsight::template::{DEFAULT_THRESHOLD, NamedHits, Scales};
 use tapsight::{FindOptions, Frame, Hit, NearMiss, Rect, Result, files, load_template, load_templates};
 
 use crate::game::parse_region;
-use crate::output::Output;
+use crate::output::{Output, note};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,6 +46,10 @@ pub fn run(args: &Args) -> Result<bool> {
 fn find_one(args: &Args, frame: &Frame, options: &FindOptions) -> Result<bool> {
     let template = load_template(&args.template)?;
     let hits = template.find_all(frame, options)?;
+    let (width, height) = template.size();
+    if hits.is_empty() && width > frame.width() && height > frame.height() {
+        note("tapsight: the template is larger than the screenshot (the order is TEMPLATE IMAGE)");
+    }
     let near_miss = if hits.is_empty() { template.near_miss(frame, options)? } else { None };
     let text = match near_miss {
         Some(miss) => format!("not found; nearest: {miss}"),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tapsight::solver::Rules;
-use tapsight::{BoardReader, Hints, Rect, Result, files};
+use tapsight::{BoardReader, Frame, Hints, Rect, Result, VisionError, files};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "About the game (all optional)")]
@@ -39,6 +39,14 @@ impl GameArgs {
         let examples = self.examples.iter().map(|(name, path)| Ok((name.clone(), files::load(path)?)));
         let hints = Hints { region: self.region, size: self.size, examples: examples.collect::<Result<_>>()? };
         Ok(BoardReader::with_hints(hints)?)
+    }
+
+    /// Refuses a region that misses `frame`, in which a reader would merely find no board.
+    pub fn check_region(&self, frame: &Frame<'_>) -> Result<()> {
+        match self.region.filter(|region| region.intersect(frame.bounds()).is_none()) {
+            Some(rect) => Err(VisionError::OutsideFrame { rect, width: frame.width(), height: frame.height() }.into()),
+            None => Ok(()),
+        }
     }
 
     /// `base` with the user's rules added.

@@ -54,7 +54,9 @@ pub fn run(args: &Args) -> Result<bool> {
     let mut player = Player { reader: args.game.reader()?, ..Player::default() };
     player.options.moves = args.moves;
     player.options.rules = args.game.rules(player.options.rules);
-    Ok(play(player, &mut *connect(&args.device)?, &args.report)?.passed())
+    let mut device = connect(&args.device)?;
+    args.game.check_region(&device.capture()?)?;
+    Ok(play(player, &mut *device, &args.report)?.passed())
 }
 
 pub fn demo(args: &DemoArgs) -> Result<bool> {

@@ -38,6 +38,8 @@ def test_exit_statuses(start, tmp_path):
     for words, status, cause in [
         ("board missing.png", 2, "missing.png"),
         ("board blank.png --size 8", 2, "rows and columns"),
+        ("board blank.png --region 500,0,90,90", 2, "200x200 frame"),
+        ("play --device sample --region 5000,0,90,90", 2, "1280x720 frame"),
         ("play --device phone", 2, "no device"),
         ("play --device x11", 3, "DISPLAY"),
         ("board blank.png --overlay no/such.png", 3, "no/such.png"),
@@ -45,6 +47,21 @@ def test_exit_statuses(start, tmp_path):
         result = finish(start(words))
         assert result[:2] == (status, "") and cause in result[2], words
     assert not (tmp_path / "tapsight-runs").exists()
+
+
+def test_find_notices_arguments_in_the_wrong_order(start, tmp_path):
+    screen = ts.SampleGame().capture()
+    screen.save(tmp_path / "screen.png")
+    ts.Picture(screen.to_numpy()[300:350, 600:650]).save(tmp_path / "icon.png")
+    status, _, err = finish(start("find screen.png icon.png"))
+    assert status == 1 and "TEMPLATE IMAGE" in err
+
+
+def test_a_reader_that_closes_the_pipe_does_not_fail_a_run(start, tmp_path):
+    process = start("play --device sample --moves 2 --out run")
+    process.stdout.close()
+    process.stderr.close()
+    assert process.wait(120) == 0 and (tmp_path / "run" / "run.json").exists()
 
 
 def test_the_demo_clears_its_level_and_says_where_the_pictures_are(start, tmp_path):
