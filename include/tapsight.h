@@ -270,7 +270,7 @@ typedef struct ts_fingerprint ts_fingerprint;
 typedef struct ts_hits ts_hits;
 
 /**
- * A decoded picture.
+ * A picture that was decoded or drawn.
  */
 typedef struct ts_image ts_image;
 
@@ -416,6 +416,42 @@ typedef struct {
      */
     float distance;
 } ts_comparison;
+
+/**
+ * Something that the level asks for.
+ */
+typedef struct {
+    /**
+     * A kind, or one of `TS_GOAL_*`.
+     */
+    int32_t target;
+    /**
+     * How many more count.
+     */
+    uint32_t remaining;
+} ts_goal;
+
+/**
+ * A game's rules and a level's goals. With none, only a line of three or more makes a swap legal.
+ */
+typedef struct {
+    /**
+     * `sizeof(ts_rules)`.
+     */
+    uint32_t struct_size;
+    /**
+     * Any of `TS_RULE_*`, joined with `|`.
+     */
+    uint32_t flags;
+    /**
+     * What to rank swaps by, after certainty.
+     */
+    const ts_goal *goals;
+    /**
+     * How many `goals` there are.
+     */
+    size_t goal_count;
+} ts_rules;
 
 /**
  * A box of whole pixels.
@@ -584,42 +620,6 @@ typedef struct {
      */
     float restless;
 } ts_screen_state;
-
-/**
- * Something that the level asks for.
- */
-typedef struct {
-    /**
-     * A kind, or one of `TS_GOAL_*`.
-     */
-    int32_t target;
-    /**
-     * How many more count.
-     */
-    uint32_t remaining;
-} ts_goal;
-
-/**
- * A game's rules and a level's goals. With none, only a line of three or more makes a swap legal.
- */
-typedef struct {
-    /**
-     * `sizeof(ts_rules)`.
-     */
-    uint32_t struct_size;
-    /**
-     * Any of `TS_RULE_*`, joined with `|`.
-     */
-    uint32_t flags;
-    /**
-     * What to rank swaps by, after certainty.
-     */
-    const ts_goal *goals;
-    /**
-     * How many `goals` there are.
-     */
-    size_t goal_count;
-} ts_rules;
 
 /**
  * One legal swap.
@@ -817,6 +817,28 @@ ts_status ts_image_frame(const ts_image *image, ts_frame *out);
  * Frees an image.
  */
 void ts_image_free(ts_image *image);
+
+/**
+ * A copy of `frame` with the board's grid, kinds and swaps drawn on. `rules` may be null. Free the result with
+ * `ts_image_free`.
+ */
+ts_status ts_board_overlay(const ts_board *board, const ts_rules *rules, const ts_frame *frame, ts_image **out);
+
+/**
+ * A copy of `frame` with the hits drawn on. Free the result with `ts_image_free`.
+ */
+ts_status ts_hits_overlay(const ts_hits *hits, const ts_frame *frame, ts_image **out);
+
+/**
+ * A copy of `after` with the changed regions, the scroll and the verdict drawn on. Free the result with
+ * `ts_image_free`.
+ */
+ts_status ts_diff_overlay(const ts_frame *before, const ts_frame *after, ts_image **out);
+
+/**
+ * Writes a frame as a PNG file.
+ */
+ts_status ts_frame_save(const ts_frame *frame, const char *path);
 
 /**
  * Makes a reader. `hints` may be null. Free the result with `ts_reader_free`.

@@ -111,8 +111,8 @@ impl From<ts_rect> for Rect {
     }
 }
 
-/// A decoded picture.
-pub struct ts_image(Image);
+/// A picture that was decoded or drawn.
+pub struct ts_image(pub(crate) Image);
 
 /// Reads a PNG, JPEG, WebP or BMP file. Free the result with `ts_image_free`.
 #[unsafe(no_mangle)]

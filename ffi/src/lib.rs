@@ -9,6 +9,7 @@ mod board;
 mod boundary;
 mod fingerprint;
 mod frame;
+mod overlay;
 mod reader;
 mod screen;
 mod status;

@@ -131,7 +131,7 @@ impl ts_goal {
 }
 
 /// The solver and the goals that C asked for. The pointer, and those in its struct, are null or valid.
-unsafe fn solver_for(rules: *const ts_rules) -> Result<(Solver, Vec<Goal>)> {
+pub(crate) unsafe fn solver_for(rules: *const ts_rules) -> Result<(Solver, Vec<Goal>)> {
     if rules.is_null() {
         return Ok(Default::default());
     }

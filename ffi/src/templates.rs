@@ -81,18 +81,20 @@ pub struct ts_hits {
     hits: Vec<ts_hit>,
     /// What the hits' names point into.
     names: Vec<CString>,
+    /// The same hits, to draw.
+    pub(crate) named: NamedHits,
 }
 
 impl From<NamedHits> for ts_hits {
     fn from(named: NamedHits) -> Self {
         let mut all = Self::default();
-        for (name, hits) in named.into_iter().filter(|(_, hits)| !hits.is_empty()) {
+        for (name, hits) in named.iter().filter(|(_, hits)| !hits.is_empty()) {
             // Names come from C strings and file names, and neither can hold a zero.
-            all.names.push(CString::new(name).unwrap_or_default());
+            all.names.push(CString::new(name.as_str()).unwrap_or_default());
             let name = all.names[all.names.len() - 1].as_ptr();
-            all.hits.extend(hits.into_iter().map(|hit| ts_hit { name, ..hit.into() }));
+            all.hits.extend(hits.iter().map(|&hit| ts_hit { name, ..hit.into() }));
         }
-        all
+        Self { named, ..all }
     }
 }
 
