@@ -15,6 +15,15 @@ def test_each_step_is_reported_and_pictured(tmp_path):
     assert json.loads((run.folder / "run.json").read_text()) == json.loads(run.to_json())
 
 
+def test_a_folder_that_is_used_again_loses_and_mixes_nothing(tmp_path):
+    (tmp_path / "1-before.png").write_text("not ours")
+    runs = [ts.play("sample", moves=moves, out=tmp_path) for moves in (2, 1, 1)]
+    names = sorted(path.name for path in tmp_path.iterdir())
+    assert names == ["001-after.png", "001-before.png", "1-before.png", "earlier", "run.json"]
+    assert (tmp_path / "earlier/0001/run.json").read_text().strip() == runs[0].to_json()
+    assert [len(list((tmp_path / "earlier" / name).iterdir())) for name in ("0001", "0002")] == [5, 3]
+
+
 def test_a_lost_level_does_not_pass():
     run = ts.play(ts.SampleGame(move_limit=1), save=False)
     assert (run.passed, run.stop, run.folder, len(run.steps)) == (False, "lost", None, 1)

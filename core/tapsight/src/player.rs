@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use tapsight_agent::{Agent, Event, Observation, PlayOptions, Request, Step, Stop, Summary};
 
+use crate::run_folder::Shot;
 use crate::{BoardReader, BoardReport, Device, Frame, Result, RunFolder};
 
 /// Plays the match-3 game on a device, by that device's clock.
@@ -82,22 +83,22 @@ impl Player {
                 Event::Misread { board, swap } => self.reader.refused(&board, swap.from, swap.to),
                 Event::Chosen { number, board, swap } => {
                     let drawn = BoardReport { board: Some(&board), swaps: &[swap] };
-                    self.save(&format!("{number:03}-before"), &frame, drawn)?;
+                    self.save(Shot::Before(number), &frame, drawn)?;
                 }
                 Event::Finished { step, board } => {
                     let drawn = BoardReport { board: board.as_ref(), swaps: &[step.swap] };
-                    self.save(&format!("{:03}-after", step.number), &frame, drawn)?;
+                    self.save(Shot::After(step.number), &frame, drawn)?;
                 }
             }
         }
         if let Request::Done(Stop::NoBoard | Stop::NeverSettled | Stop::NoSwap | Stop::NoProgress) = request {
-            self.save("stuck", &frame, BoardReport { board: seen.as_ref(), swaps: &[] })?;
-            self.save("stuck-plain", &frame, BoardReport { board: None, swaps: &[] })?;
+            self.save(Shot::Stuck, &frame, BoardReport { board: seen.as_ref(), swaps: &[] })?;
+            self.save(Shot::StuckPlain, &frame, BoardReport { board: None, swaps: &[] })?;
         }
         Ok(request)
     }
 
-    fn save(&self, name: &str, frame: &Frame<'_>, drawn: BoardReport<'_>) -> Result<()> {
-        self.folder.as_ref().map_or(Ok(()), |folder| folder.save_picture(name, frame, drawn))
+    fn save(&self, shot: Shot, frame: &Frame<'_>, drawn: BoardReport<'_>) -> Result<()> {
+        self.folder.as_ref().map_or(Ok(()), |folder| folder.save_picture(shot, frame, drawn))
     }
 }
