@@ -100,7 +100,9 @@ def _cut(sheet: Sheet) -> None:
     tight = dice.chance(0.5)
     for side, extent in enumerate((0, 0, sheet.cols, sheet.rows)):
         if tight or dice.chance(0.4):
-            into = dice.weighted({0: 3, -dice.uniform(0, 1): 5, dice.uniform(0, 0.38): 1.2, dice.triangular(0.52, 1, 0.6): 1.5})
+            into = dice.weighted(
+                {0: 3, -dice.uniform(0, 1): 5, dice.uniform(0, 0.38): 1.2, dice.triangular(0.52, 1, 0.6): 1.5}
+            )
             sheet.view[side] = extent - into if extent else into
     hidden = 1 - sheet.share_within(*sheet.view)
     sheet.cover(hidden)
@@ -129,7 +131,9 @@ def surround(sheet: Sheet) -> None:
         badge = over(sprite(moved(lettering(str(dice.randint(1, 40)), 8), 0.55), WHITE), plate)
         size = dice.uniform(0.8, 2.2)
         out, along = size * dice.uniform(0.05, 0.4), dice.choice((0.5, dice.random()))
-        at = dice.choice(((sheet.cols * along, sheet.rows + out), (sheet.cols * along, -out), (-out, sheet.rows * along)))
+        at = dice.choice(
+            ((sheet.cols * along, sheet.rows + out), (sheet.cols * along, -out), (-out, sheet.rows * along))
+        )
         _overlay(sheet, badge, size, at)
     if dice.chance(0.15):  # a pointing hand
         art = dice.choice((dice.picture(), outlined(recoloured(dice.picture(), WHITE * 0.95), 1.5, WHITE * 0.4)))

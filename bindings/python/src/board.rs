@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyString, PyTuple};
+use pyo3::types::{PyBytes, PyTuple};
 use tapsight::solver::{self, Solver};
 use tapsight::{BoardReport, Lattice, Place};
 
-use crate::errors::{InputError, OrRaise};
+use crate::errors::{InputError, OrRaise, in_range};
 use crate::geometry::{BoxTuple, box_tuple};
 use crate::image_arg::ImageArg;
 use crate::picture::Picture;
@@ -65,8 +65,12 @@ fn supplied_rows(rows: &Bound<'_, PyAny>) -> PyResult<Vec<Vec<tapsight::Cell>>> 
     // One more than is allowed, so that an endless iterator is refused like a large board.
     let limit = tapsight::board::MAX_SIDE + 1;
     let cells = |(row, items): (usize, PyResult<Bound<'_, PyAny>>)| {
-        let items = items?.try_iter()?.take(limit).enumerate();
-        items.map(|(col, item)| supplied_cell(&item?, Place { row, col })).collect()
+        let items = items?;
+        // Bytes would pass for a row of kinds.
+        let cells = items.try_iter().ok().filter(|_| !items.is_instance_of::<PyBytes>()).ok_or_else(|| {
+            InputError::new_err(format!("bad board: row {row} is {items:?}, not a str or a list of cells"))
+        })?;
+        cells.take(limit).enumerate().map(|(col, item)| supplied_cell(&item?, Place { row, col })).collect()
     };
     rows.try_iter()?.take(limit).enumerate().map(cells).collect()
 }
@@ -74,11 +78,12 @@ fn supplied_rows(rows: &Bound<'_, PyAny>) -> PyResult<Vec<Vec<tapsight::Cell>>> 
 #[pymethods]
 impl Board {
     #[new]
-    #[pyo3(signature = (cells, *, origin = (0.0, 0.0), pitch = (1.0, 1.0), names = Vec::new()))]
-    fn new(cells: &Bound<'_, PyAny>, origin: (f32, f32), pitch: (f32, f32), names: Vec<String>) -> PyResult<Self> {
-        let lattice = Lattice { x0: origin.0, y0: origin.1, dx: pitch.0, dy: pitch.1 };
-        let board = match cells.cast::<PyString>() {
-            Ok(text) => (text.to_str()?.parse::<tapsight::Board>())
+    #[pyo3(signature = (cells, *, origin = [0.0, 0.0], pitch = [1.0, 1.0], names = Vec::new()))]
+    fn new(cells: &Bound<'_, PyAny>, origin: [f32; 2], pitch: [f32; 2], names: Vec<String>) -> PyResult<Self> {
+        let lattice = Lattice { x0: origin[0], y0: origin[1], dx: pitch[0], dy: pitch[1] };
+        let text = cells.extract::<String>().or_else(|_| cells.extract::<Vec<String>>().map(|lines| lines.join("\n")));
+        let board = match text {
+            Ok(text) => (text.parse::<tapsight::Board>())
                 .and_then(|board| tapsight::Board::new(lattice, board.rows, board.cols, board.cells)),
             Err(_) => tapsight::Board::from_rows(lattice, supplied_rows(cells)?),
         };
@@ -123,7 +128,11 @@ impl Board {
     ///
     /// `goals` gives how many more are wanted of a kind (by number or name), of "obstacles" or of "locks".
     #[pyo3(signature = (rules = None, goals = None))]
-    fn swaps(&self, rules: Option<&Rules>, goals: Option<BTreeMap<GoalKey, u32>>) -> PyResult<Vec<Swap>> {
+    fn swaps(
+        &self,
+        rules: Option<&Rules>,
+        #[pyo3(from_py_with = in_range)] goals: Option<BTreeMap<GoalKey, u32>>,
+    ) -> PyResult<Vec<Swap>> {
         let goals = goals_on(&self.board, goals.unwrap_or_default())?;
         let mut solver = Solver::new(rules.map(|rules| rules.0).unwrap_or_default());
         Ok(solver.solve(&self.board, &goals).iter().copied().map(Swap).collect())

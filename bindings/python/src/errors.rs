@@ -1,5 +1,6 @@
 //! The library's errors as Python's exceptions, which `errors.py` declares.
 
+use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
 use tapsight::{Error, Fault};
 
@@ -23,4 +24,15 @@ impl<T, E: Into<Error>> OrRaise<T> for Result<T, E> {
             Fault::Output => OutputError::new_err(error.to_string()),
         })
     }
+}
+
+/// Extracts an argument that holds whole numbers. One that is out of range is bad input, and no `OverflowError`.
+pub fn in_range<'py, T: FromPyObjectOwned<'py>>(argument: &Bound<'py, PyAny>) -> PyResult<T> {
+    argument.extract().map_err(Into::into).map_err(|error: PyErr| {
+        if error.is_instance_of::<PyOverflowError>(argument.py()) {
+            InputError::new_err(format!("a number is negative or too large: got {argument}"))
+        } else {
+            error
+        }
+    })
 }

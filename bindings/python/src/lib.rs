@@ -10,6 +10,7 @@ mod play;
 mod reader;
 mod sample;
 mod screen;
+mod shared;
 mod swaps;
 mod templates;
 
@@ -17,9 +18,11 @@ use std::ffi::OsString;
 
 use pyo3::prelude::*;
 
+use crate::errors::in_range;
+
 /// Sets how many threads perception uses. With 1 all work runs on the caller's thread. 0 restores the default.
 #[pyfunction]
-fn set_threads(py: Python<'_>, count: usize) {
+fn set_threads(py: Python<'_>, #[pyo3(from_py_with = in_range)] count: usize) {
     py.detach(|| tapsight::threads::set_threads(count));
 }
 

@@ -7,7 +7,7 @@ use numpy::{PyArray1, PyArrayDyn, PyArrayMethods};
 use pyo3::prelude::*;
 use tapsight::{Image, PixelFormat, files};
 
-use crate::errors::OrRaise;
+use crate::errors::{InputError, OrRaise};
 use crate::image_arg::ImageArg;
 
 /// A picture that shows itself in a notebook, and that any function here takes as an image.
@@ -60,6 +60,17 @@ impl Picture {
     fn to_numpy<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArrayDyn<u8>>> {
         let shape = [self.0.height(), self.0.width(), self.0.format().bytes()];
         PyArray1::from_slice(py, self.0.bytes()).reshape(if shape[2] == 1 { &shape[..2] } else { &shape[..] })
+    }
+
+    /// For `numpy.asarray`, which then converts to `dtype` itself.
+    #[pyo3(signature = (dtype = None, copy = None))]
+    fn __array__<'py>(
+        &self,
+        py: Python<'py>,
+        #[expect(unused_variables, reason = "NumPy passes it")] dtype: Option<Bound<'py, PyAny>>,
+        copy: Option<bool>,
+    ) -> PyResult<Bound<'py, PyArrayDyn<u8>>> {
+        if copy == Some(false) { Err(InputError::new_err("a Picture's array is a copy")) } else { self.to_numpy(py) }
     }
 
     fn _repr_png_(&self, py: Python<'_>) -> Vec<u8> {

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use tapsight::agent::{self, Summary};
 use tapsight::{Device, Player, RunFolder, connect, summary_json};
 
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, in_range};
 use crate::reader::BoardReader;
 use crate::sample::SampleGame;
 use crate::swaps::{Rules, Swap};
@@ -29,23 +29,16 @@ enum DeviceArg<'py> {
 fn play(
     py: Python<'_>,
     device: DeviceArg<'_>,
-    moves: Option<usize>,
+    #[pyo3(from_py_with = in_range)] moves: Option<usize>,
     rules: Option<&Rules>,
     reader: Option<&BoardReader>,
     out: Option<PathBuf>,
     save: bool,
     on_step: Option<Py<PyAny>>,
 ) -> PyResult<Run> {
-    let (mut connected, mut borrowed);
-    let device: &mut dyn Device = match device {
-        DeviceArg::Spec(spec) => {
-            connected = py.detach(|| connect(&spec)).or_raise()?;
-            &mut *connected
-        }
-        DeviceArg::SampleGame(game) => {
-            borrowed = game.try_borrow_mut()?;
-            &mut borrowed.0
-        }
+    let mut device: Box<dyn Device> = match &device {
+        DeviceArg::Spec(spec) => py.detach(|| connect(spec)).or_raise()?,
+        DeviceArg::SampleGame(game) => Box::new(game.get().device()),
     };
     let folder = save.then(|| RunFolder::create(out.as_deref())).transpose().or_raise()?;
     let mut player = Player { folder, ..Player::default() };
@@ -53,10 +46,10 @@ fn play(
     player.options.rules = rules.map_or(player.options.rules, |rules| rules.0);
     // The reader is lent for the run rather than locked, so that a callback that uses it cannot deadlock.
     let exchange_readers = |player: &mut Player| {
-        reader.inspect(|reader| reader.with(py, |theirs| std::mem::swap(theirs, &mut player.reader)));
+        reader.inspect(|reader| reader.0.with(py, |theirs| std::mem::swap(theirs, &mut player.reader)));
     };
     exchange_readers(&mut player);
-    let run = host(py, &mut player, device, on_step.as_ref());
+    let run = host(py, &mut player, &mut *device, on_step.as_ref());
     exchange_readers(&mut player);
     run
 }
@@ -64,7 +57,12 @@ fn play(
 /// Clears a level of the sample game from its pixels, and saves each step's pictures as `play` does.
 #[pyfunction]
 #[pyo3(signature = (seed = 0, *, style = None, out = None))]
-fn demo(py: Python<'_>, seed: u64, style: Option<&str>, out: Option<PathBuf>) -> PyResult<Run> {
+fn demo(
+    py: Python<'_>,
+    #[pyo3(from_py_with = in_range)] seed: u64,
+    style: Option<&str>,
+    out: Option<PathBuf>,
+) -> PyResult<Run> {
     let game = Bound::new(py, SampleGame::new(seed, None, style, false, None)?)?;
     play(py, DeviceArg::SampleGame(game), None, None, None, out, true, None)
 }

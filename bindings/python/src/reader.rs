@@ -1,15 +1,14 @@
 //! Reading boards from images.
 
-use std::sync::{Mutex, PoisonError};
-
 use pyo3::prelude::*;
 use pyo3::types::PyMapping;
 use tapsight::Hints;
 
 use crate::board::Board;
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, in_range};
 use crate::geometry::BoxArg;
 use crate::image_arg::ImageArg;
+use crate::shared::Shared;
 use crate::swaps::Swap;
 
 /// The match-3 board in a screenshot of any game, or None where there is none.
@@ -25,14 +24,7 @@ fn read_board(py: Python<'_>, image: ImageArg) -> Option<Board> {
 /// The hints are optional: the board's `region` as a box, its `size` as (rows, cols), and `examples` as
 /// {name: image of one piece}.
 #[pyclass(frozen, module = "tapsight")]
-pub struct BoardReader(Mutex<tapsight::BoardReader>);
-
-impl BoardReader {
-    /// Works on the reader with the GIL released, so that waiting for another thread's turn blocks no one else.
-    pub fn with<R: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut tapsight::BoardReader) -> R + Send) -> R {
-        py.detach(|| work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)))
-    }
-}
+pub struct BoardReader(pub Shared<tapsight::BoardReader>);
 
 #[pymethods]
 impl BoardReader {
@@ -41,43 +33,43 @@ impl BoardReader {
     fn new(
         py: Python<'_>,
         region: Option<BoxArg>,
-        size: Option<[usize; 2]>,
+        #[pyo3(from_py_with = in_range)] size: Option<[usize; 2]>,
         examples: Option<&Bound<'_, PyMapping>>,
     ) -> PyResult<Self> {
         let examples: Vec<(String, ImageArg)> = examples.map_or(Ok(Vec::new()), |named| named.items()?.extract())?;
         let examples = examples.into_iter().map(|(name, image)| (name, image.frame().to_image())).collect();
         let hints = Hints { region: region.map(|region| region.0), size: size.map(Into::into), examples };
-        Ok(Self(Mutex::new(py.detach(|| tapsight::BoardReader::with_hints(hints)).or_raise()?)))
+        Ok(Self(Shared::new(py.detach(|| tapsight::BoardReader::with_hints(hints)).or_raise()?)))
     }
 
     /// The board in the next frame, or None. It does not keep the frame alive.
     fn read(&self, py: Python<'_>, image: ImageArg) -> Option<Board> {
-        self.with(py, |reader| reader.read(&image.frame()).cloned()).map(|board| Board::wrap(board, None))
+        self.0.with(py, |reader| reader.read(&image.frame()).cloned()).map(|board| Board::wrap(board, None))
     }
 
     /// Whether the last few frames agree, idle sparkle and hints aside.
     #[getter]
     fn settled(&self, py: Python<'_>) -> bool {
-        self.with(py, |reader| reader.settled())
+        self.0.with(py, |reader| reader.settled())
     }
 
     /// Goes up when a new layout is noticed. Kinds can be compared within one layout.
     #[getter]
     fn layout(&self, py: Python<'_>) -> u32 {
-        self.with(py, |reader| reader.layout())
+        self.0.with(py, |reader| reader.layout())
     }
 
     /// Teaches the reader that the game refused this swap of this board.
     fn refused(&self, py: Python<'_>, board: &Board, swap: &Swap) -> PyResult<()> {
         let (board, from, to) = (board.inner(), swap.0.from, swap.0.to);
         board.check_swap(from, to).or_raise()?;
-        self.with(py, |reader| reader.refused(board, from, to));
+        self.0.with(py, |reader| reader.refused(board, from, to));
         Ok(())
     }
 
     /// Forgets all but the hints.
     fn reset(&self, py: Python<'_>) {
-        self.with(py, tapsight::BoardReader::reset);
+        self.0.with(py, tapsight::BoardReader::reset);
     }
 }
 

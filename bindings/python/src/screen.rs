@@ -1,7 +1,5 @@
 //! What changed between frames, and whether a screen has come to rest.
 
-use std::sync::{Mutex, PoisonError};
-
 use pyo3::prelude::*;
 use tapsight::screen::{self, Patience, seconds};
 
@@ -10,6 +8,7 @@ use crate::fingerprint::Comparison;
 use crate::geometry::{BoxTuple, box_tuple};
 use crate::image_arg::ImageArg;
 use crate::picture::Picture;
+use crate::shared::Shared;
 
 /// The boxes of `after` that differ from `before`, largest first. Compression and rescaling are no difference.
 #[pyfunction]
@@ -105,13 +104,7 @@ impl Diff {
 /// In seconds: a screen has settled after `quiet` (0.25) of stillness, what moves for `restless` (3) is ignored, and a
 /// screen that does not change for `frozen` (10) after input is frozen.
 #[pyclass(frozen, module = "tapsight")]
-pub struct ScreenWatcher(Mutex<screen::ScreenWatcher>);
-
-impl ScreenWatcher {
-    fn with<R: Send>(&self, py: Python<'_>, work: impl FnOnce(&mut screen::ScreenWatcher) -> R + Send) -> R {
-        py.detach(|| work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner)))
-    }
-}
+pub struct ScreenWatcher(Shared<screen::ScreenWatcher>);
 
 #[pymethods]
 impl ScreenWatcher {
@@ -119,13 +112,13 @@ impl ScreenWatcher {
     #[pyo3(signature = (*, quiet = None, restless = None, frozen = None))]
     fn new(quiet: Option<f64>, restless: Option<f64>, frozen: Option<f64>) -> PyResult<Self> {
         let patience = Patience::from_seconds(quiet, restless, frozen).or_raise()?;
-        Ok(Self(Mutex::new(screen::ScreenWatcher::with_patience(patience))))
+        Ok(Self(Shared::new(screen::ScreenWatcher::with_patience(patience))))
     }
 
     /// Takes the next frame, captured at `now` seconds on any steady clock, such as `time.monotonic()`.
     fn feed(&self, py: Python<'_>, image: ImageArg, now: f64) -> PyResult<ScreenState> {
         let now = seconds(now, "now").or_raise()?;
-        let state = self.with(py, |watcher| watcher.feed(&image.frame(), now));
+        let state = self.0.with(py, |watcher| watcher.feed(&image.frame(), now));
         let screen::ScreenState { settled, black, frozen, restless, .. } = state;
         Ok(ScreenState { settled, black, frozen, still_for: state.still_for.as_secs_f64(), restless })
     }
@@ -133,14 +126,14 @@ impl ScreenWatcher {
     /// Notes that the game was given input. The screen must then be quiet anew before it has settled.
     fn acted(&self, py: Python<'_>, now: f64) -> PyResult<()> {
         let now = seconds(now, "now").or_raise()?;
-        self.with(py, |watcher| watcher.acted(now));
+        self.0.with(py, |watcher| watcher.acted(now));
         Ok(())
     }
 
     /// The boxes that never stop moving, largest first.
     #[getter]
     fn restless_regions(&self, py: Python<'_>) -> Vec<BoxTuple> {
-        self.with(py, |watcher| watcher.restless_regions()).into_iter().map(box_tuple).collect()
+        self.0.with(py, |watcher| watcher.restless_regions()).into_iter().map(box_tuple).collect()
     }
 }
 

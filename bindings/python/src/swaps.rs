@@ -69,6 +69,10 @@ impl Swap {
         self.0.certainty
     }
 
+    fn __hash__(&self, py: Python<'_>) -> PyResult<isize> {
+        self.places().into_pyobject(py)?.hash()
+    }
+
     fn __repr__(&self) -> String {
         format!("<Swap {} to {}, {}, clears {}>", self.0.from, self.0.to, self.shape(), self.0.cleared.len())
     }

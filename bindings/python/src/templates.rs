@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
-use pyo3::types::PyMapping;
+use pyo3::types::{PyIterator, PyMapping};
 use tapsight::FindOptions;
 use tapsight::overlay::Canvas;
 use tapsight::template::{DEFAULT_THRESHOLD, NamedHits, Scales};
@@ -15,6 +14,7 @@ use crate::errors::{InputError, OrRaise};
 use crate::geometry::{BoxArg, BoxTuple, box_tuple};
 use crate::image_arg::ImageArg;
 use crate::picture::Picture;
+use crate::shared::Shared;
 
 /// A number, or the least and the greatest.
 struct ScaleArg(Scales);
@@ -63,6 +63,10 @@ impl Hit {
     #[getter]
     fn scale(&self) -> f32 {
         self.0.scale
+    }
+
+    fn __hash__(&self, py: Python<'_>) -> PyResult<isize> {
+        self.r#box().into_pyobject(py)?.hash()
     }
 
     fn __repr__(&self) -> String {
@@ -234,6 +238,10 @@ impl TemplateSet {
         self.0.get(&name).cloned().map(Template).ok_or_else(|| PyKeyError::new_err(name))
     }
 
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+        self.0.names().into_pyobject(py)?.try_iter()
+    }
+
     fn __len__(&self) -> usize {
         self.0.names().len()
     }
@@ -245,13 +253,7 @@ impl TemplateSet {
 
 /// Follows a set from frame to frame. What it remembers saves time, and never changes an answer.
 #[pyclass(frozen, module = "tapsight")]
-struct Matcher(Mutex<tapsight::Matcher>);
-
-impl Matcher {
-    fn lock(&self) -> MutexGuard<'_, tapsight::Matcher> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
+struct Matcher(Shared<tapsight::Matcher>);
 
 #[pymethods]
 impl Matcher {
@@ -265,42 +267,42 @@ impl Matcher {
         ignore_color: bool,
     ) -> PyResult<Self> {
         let matcher = tapsight::Matcher::new(templates.0.clone(), options(scale, region, threshold, ignore_color));
-        matcher.map(Mutex::new).map(Self).or_raise()
+        matcher.map(Shared::new).map(Self).or_raise()
     }
 
     /// The device's scale, as learnt from the latest hits.
     #[getter]
     fn scale(&self, py: Python<'_>) -> Option<f32> {
-        py.detach(|| self.lock().scale())
+        self.0.with(py, |matcher| matcher.scale())
     }
 
     /// Exactly what `TemplateSet.find_all` gives. Only the pixels that changed are searched again.
     fn find_all(&self, py: Python<'_>, screen: ImageArg) -> PyResult<Named> {
-        py.detach(|| self.lock().find_all(&screen.frame())).map(wrap_named).or_raise()
+        self.0.with(py, |matcher| matcher.find_all(&screen.frame())).map(wrap_named).or_raise()
     }
 
     /// `(name, hit)` for one of those hits, or None. It tries the last places and the learnt scale first.
     fn find_any(&self, py: Python<'_>, screen: ImageArg) -> PyResult<Option<(String, Hit)>> {
-        py.detach(|| {
-            self.lock().find_any(&screen.frame()).map(|found| found.map(|(name, hit)| (name.to_owned(), Hit(hit))))
-        })
-        .or_raise()
+        let owned = |(name, hit): (&str, _)| (name.to_owned(), Hit(hit));
+        self.0.with(py, |matcher| matcher.find_any(&screen.frame()).map(|found| found.map(owned))).or_raise()
     }
 }
 
 #[derive(FromPyObject)]
 enum Findings {
+    Hit(Option<Hit>),
     Hits(Vec<Hit>),
     Named(Named),
     NearMiss(NearMiss),
 }
 
-/// The screen with a list of hits, a set's `{name: hits}` or a near miss drawn on it.
+/// The screen with a hit, a list of them, a set's `{name: hits}` or a near miss drawn on it. None draws nothing.
 #[pyfunction]
 fn draw_hits(py: Python<'_>, screen: ImageArg, hits: Findings) -> Picture {
     py.detach(|| {
         let mut canvas = Canvas::new(&screen.frame());
         match hits {
+            Findings::Hit(hit) => canvas.hits(hit.map(|hit| hit.0).as_slice()),
             Findings::Hits(hits) => canvas.hits(&unwrap(hits)),
             Findings::Named(named) => {
                 canvas.named_hits(&named.into_iter().map(|(name, hits)| (name, unwrap(hits))).collect())

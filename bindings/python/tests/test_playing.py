@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -51,3 +52,15 @@ def test_errors_are_typed(tmp_path, monkeypatch):
         ts.play("x11")
     with pytest.raises(ts.OutputError, match="file"):
         ts.play("sample", out=tmp_path / "file" / "run")
+
+
+def test_the_callback_can_look_at_the_game():
+    game, counts = ts.SampleGame(), []
+    ts.play(game, moves=2, save=False, on_step=lambda step: counts.append(game.truth().accepted_swaps))
+    assert counts == [1, 2]
+
+
+def test_threads_take_turns_on_one_game():
+    game = ts.SampleGame()
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(lambda _: game.capture().size, range(40))) == {(1280, 720)}

@@ -9,7 +9,7 @@ import tapsight as ts
 
 def test_letters_lists_and_arrays_give_the_same_board():
     kinds = [[0, 0, 1, 0], [2, 3, 2, 3]]
-    for cells in ("AABA/CDCD", ["AABA", "CDCD"], kinds, np.array(kinds)):
+    for cells in ("AABA/CDCD", ["AABA", "CDCD"], ["A A B A\r\n", "CDCD\r\n", "\n"], kinds, np.array(kinds)):
         board = ts.Board(cells, origin=(100, 50), pitch=(40, 30))
         assert (str(board), board.rows, board.cols, board.box) == ("AABA\nCDCD", 2, 4, (80, 35, 160, 60))
         (swap,) = board.swaps()
@@ -42,6 +42,9 @@ def test_rules_add_swaps_and_goals_rank_them():
         ([[0, 1], [0]], {}, "row 1 has 1 cells"),
         ([[0, -1]], {}, "r0c1"),
         ([[0, "AB"]], {}, "r0c1"),
+        ([b"AB"], {}, "row 0 is b'AB'"),
+        ([0, 1], {}, "row 0 is 0"),
+        ([list("rrgr")], {}, "capitals"),
         ("AB/A!", {}, "row 1, column 1"),
         (itertools.repeat([0]), {}, "1 to 64"),
         ("AB", {"pitch": (0, 1)}, "pitch"),
