@@ -62,6 +62,19 @@ fn patterns_that_nobody_dealt_are_no_board() {
 }
 
 #[test]
+fn a_few_standing_lines_are_a_cascade_and_many_are_another_game() {
+    let mut board = deal(2, 8, 8, (40.0, 40.0), (50.0, 50.0));
+    for row in 0..7 {
+        (0..3).for_each(|col| board[Place::new(row, row % 5 + col)] = Cell::piece(row as u8 % 6));
+        match (row, read_board(&painted(&board, 480, 480).frame())) {
+            (..2, read) => assert_exact(&read.unwrap(), &board),
+            (5.., read) => assert_eq!(read, None),
+            _ => {}
+        }
+    }
+}
+
+#[test]
 fn blank_noisy_and_odd_frames_are_no_board() {
     let mut dice = fastrand::Rng::with_seed(1);
     for (width, height) in [(1, 1), (3, 2), (40, 30), (20_000, 1), (2, 9_000), (800, 600)] {

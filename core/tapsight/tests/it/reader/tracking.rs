@@ -62,6 +62,18 @@ fn a_joker_becomes_unknown_and_the_rest_settles() {
 }
 
 #[test]
+fn the_cell_that_a_refill_passed_through_is_soon_read_again() {
+    let (mut board, mut reader, top) = (small(1), BoardReader::new(), Place::new(0, 3));
+    for turn in 0..8 {
+        board[top] = Cell::piece(turn % 6);
+        read(&mut reader, &board);
+    }
+    (0..8).for_each(|_| drop(read(&mut reader, &board)));
+    assert!(reader.settled());
+    assert_exact(&read(&mut reader, &board), &board);
+}
+
+#[test]
 fn a_moved_grown_or_reshaped_board_is_a_new_layout() {
     let mut reader = BoardReader::new();
     read(&mut reader, &small(1));

@@ -47,6 +47,15 @@ impl Grid {
         (0..self.rows).flat_map(move |row| (0..cols).map(move |col| Place { row, col }))
     }
 
+    /// The indices of every three cells in a row or a column.
+    pub fn lines(&self) -> impl Iterator<Item = [usize; 3]> {
+        self.places().flat_map(|place| {
+            let steps = [(place.col + 2 < self.cols).then_some(1), (place.row + 2 < self.rows).then_some(self.cols)];
+            let first = self.index(place);
+            steps.into_iter().flatten().map(move |step| [first, first + step, first + 2 * step])
+        })
+    }
+
     pub fn index(&self, place: Place) -> usize {
         place.row * self.cols + place.col
     }

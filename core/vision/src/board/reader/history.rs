@@ -5,10 +5,13 @@ use crate::{Board, Cell, Content};
 
 /// Reads in a row that must agree with the one before.
 const SETTLED_READS: u32 = 2;
-/// When more cells than this change at once, pieces are moving. A hint lights up to four.
+/// When more cells than this have lately changed, pieces are moving. A hint lights up to four.
 const MAX_FLICKERING: usize = 4;
 /// A cell that changes this often on a still board is restless. A swap that springs back changes a cell four times.
-const RESTLESS_CHANGES: u8 = 5;
+const RESTLESS_CHANGES: u8 = 7;
+/// It is calm again after this many reads without a change, and one more for each further change: the cell that a
+/// refill passes through calms down quickly, and one that blinks slowly for ever does not.
+const CALM_READS: u8 = 4;
 /// Reads without a change after which a cell's changes are forgotten.
 const REST_READS: u8 = 24;
 /// Reads of a still board after which its holes are its shape, and not a pause in a cascade.
@@ -39,7 +42,7 @@ struct Past {
 
 impl Past {
     fn restless(&self) -> bool {
-        self.changes >= RESTLESS_CHANGES
+        self.changes.checked_sub(RESTLESS_CHANGES).is_some_and(|further| self.rest < CALM_READS + further)
     }
 }
 
@@ -66,19 +69,24 @@ impl History {
     /// Notes the next board of one layout, and corrects it by what came before.
     pub fn note(&mut self, board: &mut Board) {
         self.cells.resize(board.cells.len(), Past::default());
-        let pairs = self.cells.iter().zip(&board.cells);
-        let changed = pairs.filter(|(past, cell)| past.latest != meaning(cell) && !past.restless()).count();
-        self.still_reads = if changed == 0 { self.still_reads.saturating_add(1) } else { 0 };
+        let (mut changed, mut stirred) = (false, 0);
         for (past, cell) in self.cells.iter_mut().zip(&board.cells) {
+            let was_restless = past.restless();
             if past.latest == meaning(cell) {
                 past.rest = past.rest.saturating_add(1);
             } else {
                 (past.latest, past.rest, past.changes) = (meaning(cell), 0, past.changes.saturating_add(1));
             }
-            if changed > MAX_FLICKERING || past.rest >= REST_READS {
+            if past.rest >= REST_READS {
                 past.changes = 0;
             }
+            changed |= was_restless != past.restless() || past.rest == 0 && !was_restless;
+            stirred += usize::from(past.changes > 0);
         }
+        if stirred > MAX_FLICKERING {
+            self.cells.iter_mut().for_each(|past| past.changes = 0);
+        }
+        self.still_reads = if changed { 0 } else { self.still_reads.saturating_add(1) };
         if self.still_reads == SETTLED_READS {
             self.note_arrivals();
         }

@@ -63,16 +63,10 @@ fn best_merge(grid: &Grid, groups: &[Group]) -> Option<(usize, usize)> {
 
 /// How many lines of three take cells from both groups.
 fn new_lines(grid: &Grid, a: &Group, b: &Group) -> usize {
-    let mut sides = vec![0_u8; grid.rows * grid.cols + 2 * grid.cols];
+    let mut sides = vec![0_u8; grid.rows * grid.cols];
     for (side, group) in [(1, a), (2, b)] {
         group.members.iter().for_each(|&index| sides[index] = side);
     }
-    let mixed = |index: usize, step: usize| {
-        let line = [sides[index], sides[index + step], sides[index + 2 * step]];
-        line.iter().all(|&side| side != 0) && line[0] | line[1] | line[2] == 3
-    };
-    let from = |&index: &usize| {
-        usize::from(index % grid.cols + 2 < grid.cols && mixed(index, 1)) + usize::from(mixed(index, grid.cols))
-    };
-    a.members.iter().chain(&b.members).map(from).sum()
+    let lines = grid.lines().map(|line| line.map(|index| sides[index]));
+    lines.filter(|line| !line.contains(&0) && line.contains(&1) && line.contains(&2)).count()
 }

@@ -7,10 +7,15 @@ use crate::board::{Kind, SURE};
 use crate::{Cell, Content, Place};
 
 /// With fewer kinds that recur, or fewer pieces, no game could be played.
-const MIN_KINDS: usize = 2;
+const MIN_KINDS: usize = 3;
 const MIN_PIECES: usize = 9;
 /// Of the pairs of twins in a deal, about half lie an odd number of cells apart along either axis.
 const MIN_ODD_PAIRS: f32 = 0.15;
+/// A cascade leaves a few lines of three standing. With more pieces in lines than this, and more than this share of
+/// all, it is rather a game in which groups are tapped away.
+const MAX_LINED: (usize, f32) = (12, 0.125);
+/// The most belief in such a board: enough where one is expected, and not otherwise.
+const LINED_BELIEF: f32 = 0.25;
 /// The least rows and columns.
 const MIN_SIDE: usize = 4;
 /// The log odds by which a piece must be nearer to its own kind than to any other, or it is given none.
@@ -45,6 +50,9 @@ impl Reading {
         let recurring = groups.iter().filter(|group| group.members.len() > 1).count();
         let playable = recurring >= MIN_KINDS && pieces().count() >= MIN_PIECES && !is_half_pitch(&grid, &groups);
         let belief = if playable { probability(pieces().sum::<f32>() / pieces().count() as f32) } else { 0.0 };
+        let lined = lined(&grid, &cells);
+        let too_lined = lined > MAX_LINED.0 && lined as f32 > MAX_LINED.1 * pieces().count() as f32;
+        let belief = if too_lined { belief.min(LINED_BELIEF) } else { belief };
         Self { grid, cells, looks: sights.iter().map(|sight| sight.look).collect(), belief }
     }
 
@@ -69,6 +77,19 @@ impl Reading {
 
 fn is_occupied(cell: &Cell) -> bool {
     cell.sure() && !matches!(cell.content, Content::Hole | Content::Unknown)
+}
+
+/// How many pieces stand in a line of three.
+fn lined(grid: &Grid, cells: &[Cell]) -> usize {
+    let mut in_line = vec![false; cells.len()];
+    for line in grid.lines() {
+        if line.iter().all(|&index| {
+            cells[index].movable() && cells[index].kind.is_some_and(|kind| cells[line[0]].kind == Some(kind))
+        }) {
+            line.iter().for_each(|&index| in_line[index] = true);
+        }
+    }
+    in_line.iter().filter(|&&lined| lined).count()
 }
 
 /// Whether twins keep to every second row or column, as they do where each true cell has been cut in two.

@@ -6,15 +6,19 @@ use super::net::Embedding;
 use super::reading::Reading;
 use crate::board::Kind;
 
-/// A kind that was seen only as a lone piece may be a mere glint on another, so it loses close calls by these odds.
-const LONE_HANDICAP: f32 = 2.0;
+/// Moving or glinting pieces make small groups that look much like their true kind. So a known kind's log odds gain
+/// this much for each doubling of the most pieces that it has had.
+const SIZE_BONUS: f32 = 1.5;
+/// What the kind of a named example counts as having had: about its share of a usual board.
+const NAMED_SIZE: usize = 10;
 /// Kinds kept. The numbers above are for those that refusals split off.
 pub const MAX_KINDS: usize = 200;
 
 #[derive(Debug, Clone)]
 struct Known {
     look: Embedding,
-    recurs: bool,
+    /// The most pieces of it in one reading.
+    size: usize,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -25,7 +29,7 @@ pub struct Roster {
 impl Roster {
     /// A roster whose first kinds have these looks.
     pub fn new(looks: impl Iterator<Item = Embedding>) -> Self {
-        Self { kinds: looks.map(|look| Known { look, recurs: true }).collect() }
+        Self { kinds: looks.map(|look| Known { look, size: NAMED_SIZE }).collect() }
     }
 
     /// Whether most pieces are of known kinds, and there is room for the rest. If not, this is other art.
@@ -54,21 +58,22 @@ impl Roster {
         let mut numbers: Vec<Option<usize>> = vec![None; groups.len()];
         for group in order {
             let free = self.kinds.iter().enumerate().filter(|(number, _)| !numbers.contains(&Some(*number)));
-            let odds = free.map(|(number, known)| {
-                (number, known.look.affinity(&looks[group]) - if known.recurs { 0.0 } else { LONE_HANDICAP })
+            let odds = free.filter_map(|(number, known)| {
+                let affinity = known.look.affinity(&looks[group]);
+                let size = known.size.min(groups[group].len());
+                (affinity > 0.0).then(|| (number, affinity + SIZE_BONUS * (size as f32).log2()))
             });
-            numbers[group] =
-                odds.filter(|(_, odds)| *odds > 0.0).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(number, _)| number);
+            numbers[group] = odds.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(number, _)| number);
         }
         for ((members, look), number) in groups.iter().zip(looks).zip(numbers) {
             let number = number.or_else(|| {
                 (self.kinds.len() < MAX_KINDS).then(|| {
-                    self.kinds.push(Known { look, recurs: false });
+                    self.kinds.push(Known { look, size: 0 });
                     self.kinds.len() - 1
                 })
             });
-            if let Some(number) = number.filter(|_| members.len() > 1) {
-                self.kinds[number] = Known { look, recurs: true };
+            if let Some(number) = number.filter(|&number| members.len() >= self.kinds[number].size) {
+                self.kinds[number] = Known { look, size: members.len() };
             }
             members.iter().for_each(|&index| reading.cells[index].kind = number.map(|number| number as Kind));
         }
