@@ -36,6 +36,18 @@ impl Lattice {
     pub fn center(&self, place: Place) -> Point {
         Point::new(self.x0 + place.col as f32 * self.dx, self.y0 + place.row as f32 * self.dy)
     }
+
+    /// The column and row of a point, with fractions. Whole numbers are the centres of cells.
+    pub(crate) fn locate(&self, point: Point) -> [f32; 2] {
+        [(point.x - self.x0) / self.dx, (point.y - self.y0) / self.dy]
+    }
+
+    /// The cell that covers `point`, among the first `rows` and `cols`.
+    pub(crate) fn place_at(&self, point: Point, rows: usize, cols: usize) -> Option<Place> {
+        let [col, row] = self.locate(point).map(|at| (at + 0.5).floor());
+        let inside = (0.0..rows as f32).contains(&row) && (0.0..cols as f32).contains(&col);
+        inside.then(|| Place::new(row as usize, col as usize))
+    }
 }
 
 impl Default for Lattice {
@@ -58,6 +70,11 @@ impl Place {
     /// The place at `row` and `col`.
     pub const fn new(row: usize, col: usize) -> Self {
         Self { row, col }
+    }
+
+    /// Every place of so many rows and columns, row after row.
+    pub(crate) fn all(rows: usize, cols: usize) -> impl Iterator<Item = Self> {
+        (0..rows).flat_map(move |row| (0..cols).map(move |col| Self { row, col }))
     }
 
     /// Whether the two cells share a side.
@@ -172,8 +189,7 @@ impl Board {
 
     /// Every place, row after row.
     pub fn places(&self) -> impl Iterator<Item = Place> + use<> {
-        let cols = self.cols;
-        (0..self.rows).flat_map(move |row| (0..cols).map(move |col| Place { row, col }))
+        Place::all(self.rows, self.cols)
     }
 
     /// The centre of a cell in the frame.
@@ -184,10 +200,7 @@ impl Board {
 
     /// The cell that covers `point`, if any does.
     pub fn place_at(&self, point: Point) -> Option<Place> {
-        let Lattice { x0, y0, dx, dy } = self.lattice;
-        let (row, col) = (((point.y - y0) / dy + 0.5).floor(), ((point.x - x0) / dx + 0.5).floor());
-        let inside = (0.0..self.rows as f32).contains(&row) && (0.0..self.cols as f32).contains(&col);
-        inside.then(|| Place::new(row as usize, col as usize))
+        self.lattice.place_at(point, self.rows, self.cols)
     }
 
     /// The box around all cells, cut off at the frame's top and left.

@@ -75,6 +75,17 @@ fn a_few_standing_lines_are_a_cascade_and_many_are_another_game() {
 }
 
 #[test]
+fn a_gray_frame_is_read_unless_its_kinds_have_run_together() {
+    let truth = deal(1, 9, 9, (20.0, 20.0), (40.0, 40.0));
+    let read = |levels: [u8; 6]| {
+        let image = painted_in(&truth, 400, 400, |place| Some([levels[usize::from(truth[place].kind?)]; 3]));
+        read_board(&image.frame().convert(PixelFormat::Gray).frame())
+    };
+    assert_exact(&read([70, 105, 140, 175, 215, 255]).unwrap(), &truth);
+    assert_eq!(read([70, 70, 140, 175, 215, 255]), None);
+}
+
+#[test]
 fn blank_noisy_and_odd_frames_are_no_board() {
     let mut dice = fastrand::Rng::with_seed(1);
     for (width, height) in [(1, 1), (3, 2), (40, 30), (20_000, 1), (2, 9_000), (800, 600)] {

@@ -69,3 +69,14 @@ fn hints_that_make_no_sense_are_refused() {
     let examples = vec![("ghost".into(), Image::blank(8, 8, PixelFormat::Rgba).unwrap())];
     assert!(message(Hints { examples, ..Hints::default() }).contains("\"ghost\" is fully transparent"));
 }
+
+#[test]
+fn all_three_hints_make_a_board_of_what_would_be_refused() {
+    let mut truth = deal(5, 6, 6, (40.0, 40.0), (50.0, 50.0));
+    truth.places().for_each(|place| truth[place] = Cell::piece(place.row as u8 % 2));
+    let image = painted(&truth, 400, 400);
+    let examples = [0, 1].map(|row| (format!("row {row}"), cell_of(&image, &truth, Place::new(row, 0)))).into();
+    let placed = Hints { region: Some(truth.bounds()), size: Some((6, 6)), examples: Vec::new() };
+    assert_eq!(read_with(placed.clone(), &image), None);
+    assert_eq!(read_with(Hints { examples, ..placed }, &image).unwrap().to_string(), truth.to_string());
+}

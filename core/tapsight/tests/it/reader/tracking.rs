@@ -141,4 +141,9 @@ fn a_refusal_splits_a_look_from_the_kind_it_was_taken_for() {
     reader.refused(&before, swap.from, swap.to);
     let after = reader.read(&image.frame()).unwrap();
     assert!(after.places().all(|place| (after[place].kind != before[place].kind) == (place == odd)), "{after}");
+
+    // It may have been a lost input, so the split lapses once play has gone on.
+    (0..3).for_each(|_| assert!(reader.read(&image.frame()).is_some()));
+    (0..3).for_each(|_| drop(read(&mut reader, &small(2))));
+    assert_exact(reader.read(&image.frame()).unwrap(), &board);
 }

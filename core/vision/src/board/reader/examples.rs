@@ -69,11 +69,7 @@ impl Examples {
         }
         let signatures = signature::averaged(frame, &reading.grid);
         for ((cell, look), signature) in reading.cells.iter_mut().zip(&reading.looks).zip(signatures) {
-            let distances = self
-                .examples
-                .iter()
-                .filter_map(|example| Some((example.signature?.distance(&signature), example.kind)));
-            match distances.min() {
+            match self.nearest(&signature) {
                 Some((..EXACT_COPY, kind)) => *cell = Cell::piece(kind),
                 Some((..COPY, kind)) if matches!(cell.content, Content::Bonus | Content::Locked) => {
                     cell.kind = Some(kind)
@@ -83,6 +79,17 @@ impl Examples {
                 _ => {}
             }
         }
+    }
+
+    /// Whether most cells of `grid` are copies of examples.
+    pub fn fill(&self, frame: &Frame<'_>, grid: &Grid) -> bool {
+        let is_copy = |signature: &&Signature| matches!(self.nearest(signature), Some((..COPY, _)));
+        2 * signature::averaged(frame, grid).iter().filter(is_copy).count() > grid.rows * grid.cols
+    }
+
+    /// The distance to the nearest example that was cut from a screenshot, and its kind.
+    fn nearest(&self, signature: &Signature) -> Option<(u32, Kind)> {
+        self.examples.iter().filter_map(|example| Some((example.signature?.distance(signature), example.kind))).min()
     }
 
     fn better_kind(&self, look: &Embedding, kind: Option<Kind>) -> Option<Kind> {

@@ -43,8 +43,7 @@ impl Grid {
 
     /// Every place, row after row.
     pub fn places(&self) -> impl Iterator<Item = Place> + use<> {
-        let cols = self.cols;
-        (0..self.rows).flat_map(move |row| (0..cols).map(move |col| Place { row, col }))
+        Place::all(self.rows, self.cols)
     }
 
     /// The indices of every three cells in a row or a column.
@@ -60,22 +59,15 @@ impl Grid {
         place.row * self.cols + place.col
     }
 
-    /// The column and row of a point, with fractions. Whole numbers are the centres of cells.
-    pub fn locate(&self, point: Point) -> [f32; 2] {
-        [(point.x - self.lattice.x0) / self.lattice.dx, (point.y - self.lattice.y0) / self.lattice.dy]
-    }
-
     /// The cell that covers `point`.
     pub fn place_at(&self, point: Point) -> Option<Place> {
-        let [col, row] = self.locate(point).map(f32::round);
-        let inside = (0.0..self.rows as f32).contains(&row) && (0.0..self.cols as f32).contains(&col);
-        inside.then(|| Place::new(row as usize, col as usize))
+        self.lattice.place_at(point, self.rows, self.cols)
     }
 
     /// Whether each column of `other` is a column of this grid to within `slack` cells, and the same for rows.
     pub fn holds_along(&self, other: &Self, slack: f32) -> [bool; 2] {
         let ends = [Place::new(0, 0), Place::new(other.rows - 1, other.cols - 1)];
-        let [first, last] = ends.map(|place| self.locate(other.lattice.center(place)));
+        let [first, last] = ends.map(|place| self.lattice.locate(other.lattice.center(place)));
         [(0, self.cols, other.cols), (1, self.rows, other.rows)].map(|(axis, own, count)| {
             let (start, span) = (first[axis].round(), (count - 1) as f32);
             let on_lattice = (first[axis] - start).abs() < slack && (last[axis] - start - span).abs() < slack;

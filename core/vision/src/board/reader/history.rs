@@ -60,6 +60,11 @@ impl History {
         self.still_reads >= SETTLED_READS
     }
 
+    /// How many pieces have arrived in new cells, from one settled board to the next.
+    pub fn arrivals(&self) -> u32 {
+        self.arrivals
+    }
+
     /// Notes a frame that showed no board.
     pub fn interrupt(&mut self) {
         self.still_reads = 0;

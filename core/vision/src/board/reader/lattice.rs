@@ -128,12 +128,11 @@ fn is_island(survey: &Survey, main: &Patch, lattice: &Lattice, other: &Patch) ->
     let gap = |joint: usize, a: usize, b: usize, pitch: f32| joint.saturating_sub(a + b) as f32 / pitch;
     let near = gap(joint.width, main.bounds.width, other.bounds.width, lattice.dx) <= MAX_GAP
         && gap(joint.height, main.bounds.height, other.bounds.height, lattice.dy) <= MAX_GAP;
-    let grid = Grid { lattice: *lattice, rows: 0, cols: 0 };
     let in_step = |axis: usize| {
         let (mut agreement, mut total) = (0.0, 0.0);
         for &index in &other.members {
             let phase = survey.votes[index].phase[axis];
-            agreement += (phase * Complex32::cis(-TAU * grid.locate(survey.point(index))[axis])).re;
+            agreement += (phase * Complex32::cis(-TAU * lattice.locate(survey.point(index))[axis])).re;
             total += phase.norm();
         }
         agreement >= IN_STEP * total

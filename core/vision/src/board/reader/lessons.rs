@@ -1,23 +1,28 @@
 //! What refused swaps teach: that two looks are not one kind, or that a piece cannot move.
 
 use super::roster::MAX_KINDS;
-use super::signature::{Signature, VALUES};
+use super::signature::Tones;
 use super::tracker::Tracker;
 use crate::board::Kind;
 use crate::{Board, Cell, Content, Place};
 
-/// A piece of a refused line is taken for another kind only if it is this far from the others: 6 levels a channel.
-const UNLIKE: u32 = 6 * VALUES;
+/// A piece of a refused line is taken for another kind only if it is this far from the others, in levels.
+const UNLIKE: f32 = 10.0;
 /// And this many times as far as they are from each other.
-const ODD_ONE_OUT: u32 = 2;
+const ODD_ONE_OUT: f32 = 3.0;
+/// One refusal may be a lost input, so a kind's first split lapses once this many pieces have arrived in new cells:
+/// a few moves. Its next one lasts.
+const TRIAL_ARRIVALS: u32 = 40;
 
 /// A look that was wrongly counted in with `kind`.
 #[derive(Debug)]
 struct Split {
     kind: Kind,
-    odd: Signature,
+    odd: Tones,
     /// The look that it did not match.
-    usual: Signature,
+    usual: Tones,
+    /// The count of arrivals at which it lapses.
+    until: u32,
 }
 
 /// A cell from which a swap was refused, with what it held and the cell that it was to trade with.
@@ -33,6 +38,7 @@ struct Strike {
 pub struct Lessons {
     splits: Vec<Split>,
     strikes: Vec<Strike>,
+    arrivals: u32,
 }
 
 impl Lessons {
@@ -41,9 +47,11 @@ impl Lessons {
         let mut lines = promised_lines(board, a, b).chain(promised_lines(board, b, a));
         let split = lines.find_map(|line| odd_one_out(board, tracker, line));
         if let Some(split) = split.filter(|_| MAX_KINDS + self.splits.len() <= usize::from(Kind::MAX)) {
-            return self.splits.push(split);
+            let first = self.splits.iter().all(|earlier| earlier.kind != split.kind);
+            let until = if first { self.arrivals.saturating_add(TRIAL_ARRIVALS) } else { u32::MAX };
+            return self.splits.push(Split { until, ..split });
         }
-        // One refusal may be a lost input. Two, with different partners, single out the piece that will not move.
+        // Two refusals with different partners single out the piece that will not move.
         for (place, partner) in [(a, b), (b, a)] {
             match self.strikes.iter_mut().find(|strike| strike.place == place) {
                 Some(strike) => strike.locked |= strike.partner != partner,
@@ -55,23 +63,27 @@ impl Lessons {
     /// The cell at `place`, as the tracker has it and the lessons correct it.
     #[inline]
     pub fn cell(&self, tracker: &Tracker, place: Place) -> Cell {
-        let (mut cell, signature) = (tracker.cell(place), tracker.signature(place));
-        if self.strikes.iter().any(|strike| strike.locked && strike.place == place) {
+        let mut cell = tracker.cell(place);
+        if cell.movable() && self.strikes.iter().any(|strike| strike.locked && strike.place == place) {
             cell.content = Content::Locked;
         }
         for (index, split) in self.splits.iter().enumerate() {
-            if cell.kind == Some(split.kind) && split.odd.distance(signature) < split.usual.distance(signature) {
-                cell.kind = Some((MAX_KINDS + index) as Kind);
+            if cell.kind == Some(split.kind) && self.arrivals < split.until {
+                let tones = tracker.signature(place).tones();
+                if split.odd.distance(&tones) < split.usual.distance(&tones) {
+                    cell.kind = Some((MAX_KINDS + index) as Kind);
+                }
             }
         }
         cell
     }
 
-    /// Drops the strikes against pieces that are gone.
-    pub fn expire(&mut self, tracker: &Tracker) {
+    /// Drops the strikes against pieces that are gone, and notes how many pieces have arrived in new cells so far.
+    pub fn expire(&mut self, tracker: &Tracker, arrivals: u32) {
+        self.arrivals = arrivals;
         self.strikes.retain(|strike| {
             let cell = tracker.cell(strike.place);
-            !cell.movable() || cell.kind == strike.kind
+            cell.content == Content::Unknown || cell.kind == strike.kind
         });
     }
 }
@@ -90,9 +102,9 @@ fn promised_lines(board: &Board, from: Place, to: Place) -> impl Iterator<Item =
 
 fn odd_one_out(board: &Board, tracker: &Tracker, line: [Place; 3]) -> Option<Split> {
     (0..3).find_map(|turn| {
-        let [odd, usual, third] = [0, 1, 2].map(|step| *tracker.signature(line[(turn + step) % 3]));
+        let [odd, usual, third] = [0, 1, 2].map(|step| tracker.signature(line[(turn + step) % 3]).tones());
         let apart = odd.distance(&usual).min(odd.distance(&third));
         let kind = board[line[turn]].kind?;
-        (apart > UNLIKE.max(ODD_ONE_OUT * usual.distance(&third))).then_some(Split { kind, odd, usual })
+        (apart > UNLIKE.max(ODD_ONE_OUT * usual.distance(&third))).then_some(Split { kind, odd, usual, until: 0 })
     })
 }

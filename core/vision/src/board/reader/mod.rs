@@ -36,7 +36,7 @@ use crate::{Frame, Result};
 
 /// The board in a frame of any match-3 game, or `None` where there is none.
 pub fn read_board(frame: &Frame<'_>) -> Option<Board> {
-    let reading = Eye::with(|eye| Hints::default().find(eye, frame, None))?;
+    let reading = Eye::with(|eye| Hints::default().find(eye, frame, &Examples::default(), None))?;
     let grid = reading.grid;
     Some(Board { lattice: grid.lattice, rows: grid.rows, cols: grid.cols, cells: reading.cells, names: Vec::new() })
 }
@@ -121,7 +121,7 @@ impl BoardReader {
         let (grid, lattice) = (tracker.board, tracker.board.lattice);
         let lattice = Lattice { x0: lattice.x0 + region.x as f32, y0: lattice.y0 + region.y as f32, ..lattice };
         self.board.reset(lattice, grid.rows, grid.cols);
-        self.lessons.expire(tracker);
+        self.lessons.expire(tracker, self.history.arrivals());
         for (place, cell) in grid.places().zip(&mut self.board.cells) {
             *cell = self.lessons.cell(tracker, place);
         }
@@ -131,9 +131,9 @@ impl BoardReader {
 
     fn read_afresh(&mut self, frame: &Frame<'_>) -> Option<()> {
         let known = self.tracker.as_ref().map(|tracker| tracker.board);
-        let mut reading = Eye::with(|eye| self.hints.find(eye, frame, known))?;
+        let mut reading = Eye::with(|eye| self.hints.find(eye, frame, &self.examples, known))?;
         let same_art = self.roster.knows(&reading);
-        if same_art && known.is_some_and(|known| self.drift.doubts(&known, &reading.grid)) {
+        if same_art && known.is_some_and(|known| self.drift.doubts(&known, &reading)) {
             return None;
         }
         if !same_art {

@@ -36,6 +36,8 @@ pub struct Reading {
     pub looks: Vec<Embedding>,
     /// The probability that this is a match-3 board.
     pub belief: f32,
+    /// How many pieces stand in a line of three.
+    pub lined: usize,
 }
 
 impl Reading {
@@ -53,7 +55,7 @@ impl Reading {
         let lined = lined(&grid, &cells);
         let too_lined = lined > MAX_LINED.0 && lined as f32 > MAX_LINED.1 * pieces().count() as f32;
         let belief = if too_lined { belief.min(LINED_BELIEF) } else { belief };
-        Self { grid, cells, looks: sights.iter().map(|sight| sight.look).collect(), belief }
+        Self { grid, cells, looks: sights.iter().map(|sight| sight.look).collect(), belief, lined }
     }
 
     /// The places that surely belong to the board.
@@ -71,7 +73,7 @@ impl Reading {
         let index = |place: Place| self.grid.place_at(board.lattice.center(place)).map(|place| self.grid.index(place));
         let seen = |place| index(place).map(|index| (self.cells[index], self.looks[index])).unwrap_or_default();
         let (cells, looks) = board.places().map(seen).unzip();
-        Self { grid: board, cells, looks, belief: self.belief }
+        Self { grid: board, cells, looks, ..*self }
     }
 }
 
@@ -79,7 +81,6 @@ fn is_occupied(cell: &Cell) -> bool {
     cell.sure() && !matches!(cell.content, Content::Hole | Content::Unknown)
 }
 
-/// How many pieces stand in a line of three.
 fn lined(grid: &Grid, cells: &[Cell]) -> usize {
     let mut in_line = vec![false; cells.len()];
     for line in grid.lines() {

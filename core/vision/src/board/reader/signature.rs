@@ -7,6 +7,8 @@ use crate::{Frame, Place};
 /// Samples along each side. They are the middle six eighths of the cell, where little of the ground shows.
 const SIDE: usize = 6;
 const PARTS: usize = SIDE + 2;
+/// Samples along each side of the middle half of the cell.
+const INNER: usize = SIDE - 2;
 /// The bytes that carry a sample.
 pub const VALUES: u32 = (SIDE * SIDE * 3) as u32;
 
@@ -20,7 +22,18 @@ impl Signature {
     /// The sum of absolute differences.
     #[inline]
     pub fn distance(&self, other: &Self) -> u32 {
-        self.0.iter().zip(&other.0).map(|(a, b)| u32::from(a.abs_diff(*b))).sum()
+        differences(&self.0, &other.0)
+    }
+
+    /// The values in the middle of the cell, sorted within each channel. Neither the ground nor a shift by a fraction
+    /// of a pixel changes them much.
+    pub fn tones(&self) -> Tones {
+        let mut tones = [[0; INNER * INNER]; 3];
+        for (channel, values) in tones.iter_mut().enumerate() {
+            *values = std::array::from_fn(|at| self.0[((at / INNER + 1) * SIDE + at % INNER + 1) * 3 + channel]);
+            values.sort_unstable();
+        }
+        Tones(tones)
     }
 
     /// Two signatures are at least as far apart as their totals are.
@@ -28,6 +41,23 @@ impl Signature {
     pub fn total(&self) -> u32 {
         self.distance(&Self::BLANK)
     }
+}
+
+/// See [`Signature::tones`].
+#[derive(Debug, Clone, Copy)]
+pub struct Tones([[u8; INNER * INNER]; 3]);
+
+impl Tones {
+    /// The mean absolute difference, in levels.
+    pub fn distance(&self, other: &Self) -> f32 {
+        let (a, b) = (self.0.as_flattened(), other.0.as_flattened());
+        differences(a, b) as f32 / a.len() as f32
+    }
+}
+
+#[inline]
+fn differences(a: &[u8], b: &[u8]) -> u32 {
+    a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(*b))).sum()
 }
 
 /// Takes single pixels from each cell of a grid, at places that are worked out once.
