@@ -64,11 +64,11 @@ fn patterns_that_nobody_dealt_are_no_board() {
 #[test]
 fn a_few_standing_lines_are_a_cascade_and_many_are_another_game() {
     let mut board = deal(2, 8, 8, (40.0, 40.0), (50.0, 50.0));
-    for row in 0..7 {
-        (0..3).for_each(|col| board[Place::new(row, row % 5 + col)] = Cell::piece(row as u8 % 6));
+    for row in 0..8 {
+        (0..4).for_each(|col| board[Place::new(row, row % 5 + col)] = Cell::piece(row as u8 % 6));
         match (row, read_board(&painted(&board, 480, 480).frame())) {
-            (..2, read) => assert_exact(&read.unwrap(), &board),
-            (5.., read) => assert_eq!(read, None),
+            (..3, read) => assert_exact(&read.unwrap(), &board),
+            (6.., read) => assert_eq!(read, None),
             _ => {}
         }
     }
@@ -76,13 +76,13 @@ fn a_few_standing_lines_are_a_cascade_and_many_are_another_game() {
 
 #[test]
 fn a_gray_frame_is_read_unless_its_kinds_have_run_together() {
-    let truth = deal(1, 9, 9, (20.0, 20.0), (40.0, 40.0));
-    let read = |levels: [u8; 6]| {
+    let truth = deal_of(4, 1, 9, 9, (20.0, 20.0), (40.0, 40.0));
+    let read = |levels: [u8; 4]| {
         let image = painted_in(&truth, 400, 400, |place| Some([levels[usize::from(truth[place].kind?)]; 3]));
         read_board(&image.frame().convert(PixelFormat::Gray).frame())
     };
-    assert_exact(&read([70, 105, 140, 175, 215, 255]).unwrap(), &truth);
-    assert_eq!(read([70, 70, 140, 175, 215, 255]), None);
+    assert_exact(&read([65, 125, 190, 255]).unwrap(), &truth);
+    assert_eq!(read([65, 65, 190, 255]), None);
 }
 
 #[test]

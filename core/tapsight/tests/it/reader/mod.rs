@@ -46,10 +46,14 @@ const COLOURS: [[u8; 3]; 6] = [[230, 50, 50], [60, 190, 70], [50, 110, 240], [24
 
 /// A seeded deal with no line of three, whose first cell has its corner at `corner`.
 fn deal(seed: u64, rows: usize, cols: usize, corner: (f32, f32), pitch: (f32, f32)) -> Board {
+    deal_of(COLOURS.len() as u8, seed, rows, cols, corner, pitch)
+}
+
+fn deal_of(kinds: u8, seed: u64, rows: usize, cols: usize, corner: (f32, f32), pitch: (f32, f32)) -> Board {
     let mut dice = fastrand::Rng::with_seed(seed);
     let mut cells: Vec<Cell> = Vec::new();
     while cells.len() < rows * cols {
-        let (cell, at) = (Cell::piece(dice.u8(..COLOURS.len() as u8)), cells.len());
+        let (cell, at) = (Cell::piece(dice.u8(..kinds)), cells.len());
         let lined = |step: usize| at >= 2 * step && cells[at - step] == cell && cells[at - 2 * step] == cell;
         if !lined(1) && !lined(cols) {
             cells.push(cell);

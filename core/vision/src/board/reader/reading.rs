@@ -11,9 +11,9 @@ const MIN_KINDS: usize = 3;
 const MIN_PIECES: usize = 9;
 /// Of the pairs of twins in a deal, about half lie an odd number of cells apart along either axis.
 const MIN_ODD_PAIRS: f32 = 0.15;
-/// A cascade leaves a few lines of three standing. With more pieces in lines than this, and more than this share of
-/// all, it is rather a game in which groups are tapped away.
-const MAX_LINED: (usize, f32) = (12, 0.125);
+/// A cascade, or a first deal that the game has yet to clear, leaves some lines of three standing. With more than this
+/// share of the pieces in lines, it is rather a game in which groups are tapped away.
+const MAX_LINED: f32 = 0.4;
 /// The most belief in such a board: enough where one is expected, and not otherwise.
 const LINED_BELIEF: f32 = 0.25;
 /// The least rows and columns.
@@ -53,7 +53,7 @@ impl Reading {
         let playable = recurring >= MIN_KINDS && pieces().count() >= MIN_PIECES && !is_half_pitch(&grid, &groups);
         let belief = if playable { probability(pieces().sum::<f32>() / pieces().count() as f32) } else { 0.0 };
         let lined = lined(&grid, &cells);
-        let too_lined = lined > MAX_LINED.0 && lined as f32 > MAX_LINED.1 * pieces().count() as f32;
+        let too_lined = lined as f32 > MAX_LINED * pieces().count() as f32;
         let belief = if too_lined { belief.min(LINED_BELIEF) } else { belief };
         Self { grid, cells, looks: sights.iter().map(|sight| sight.look).collect(), belief, lined }
     }
