@@ -66,6 +66,12 @@ def test_sixteen_bit_gray_is_scaled_not_clipped():
     assert np.array_equal(seen(encoded(image)), RGB[..., 0])
 
 
+@pytest.mark.parametrize("mode", ["I", "F"])
+def test_pil_images_with_no_fixed_range_are_refused_not_clipped(mode):
+    with pytest.raises(ts.ImageError, match=f"mode {mode} "):
+        seen(Image.fromarray(RGB).convert(mode))
+
+
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
 def test_exif_rotation_is_applied(kind):
     exif = Image.Exif()

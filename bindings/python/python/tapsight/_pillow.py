@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 def to_array(image: "Image") -> NDArray[np.uint8]:
     """The image as 8-bit gray, RGB or RGBA."""
+    if image.mode in ("I", "F"):  # Pillow's own conversion would clip them, to black or to white.
+        raise ImageError(f"a PIL image of mode {image.mode} has no fixed range of brightness: convert it to 8 bits")
     try:
         if image.mode.startswith("I;16"):  # Pillow's own conversion would clip these to white.
             return np.asarray(np.asarray(image) >> 8, np.uint8)
