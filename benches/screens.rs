@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use divan::Bencher;
+use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer, images};
 use tapsight::sample::SampleGame;
 use tapsight::screen::{changed_regions, scroll_offset};
 use tapsight::shrink::Shrinker;
@@ -26,6 +27,17 @@ fn screen(seed: u32, size: &str) -> Image {
 fn shrink_to_384x216(bencher: Bencher, size: &str) {
     let (image, mut shrinker) = (screen(0, size), Shrinker::new());
     bencher.bench_local(|| shrinker.shrink(&black_box(&image).frame(), 384, 216).width());
+}
+
+/// The rival that `Shrinker` has to beat, or give way to.
+#[divan::bench(args = SIZES)]
+fn shrink_to_384x216_with_fast_image_resize(bencher: Bencher, size: &str) {
+    let image = screen(0, size);
+    let pixels = if image.format().has_alpha() { PixelType::U8x4 } else { PixelType::U8x3 };
+    let from = images::ImageRef::new(image.width() as u32, image.height() as u32, image.bytes(), pixels).unwrap();
+    let (mut to, mut resizer) = (images::Image::new(384, 216, pixels), Resizer::new());
+    let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Box)).use_alpha(false);
+    bencher.bench_local(|| resizer.resize(black_box(&from), &mut to, &options));
 }
 
 #[divan::bench(args = SIZES)]

@@ -73,9 +73,9 @@ fn parking_place(still: &Still) -> Point {
         (board.center(), width.saturating_sub(board.right()), height.saturating_sub(board.bottom()));
     let margins = [
         (board.y, Point::new(middle.x, board.y as f32 / 2.0)),
-        (below, Point::new(middle.x, (height - 1 - below / 2) as f32)),
+        (below, Point::new(middle.x, height.saturating_sub(1 + below / 2) as f32)),
         (board.x, Point::new(board.x as f32 / 2.0, middle.y)),
-        (right, Point::new((width - 1 - right / 2) as f32, middle.y)),
+        (right, Point::new(width.saturating_sub(1 + right / 2) as f32, middle.y)),
     ];
     margins.into_iter().max_by_key(|(margin, _)| *margin).map_or(middle, |(_, point)| point)
 }

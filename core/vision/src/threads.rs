@@ -70,6 +70,15 @@ pub fn for_each_chunk<T: Send>(items: &mut [T], chunk_len: usize, work: impl Fn(
     }
 }
 
+/// Runs `work` on one of the pool's threads. Short parallel steps inside it then start at once, and not by waking a
+/// sleeping thread and putting the caller's to sleep for each.
+pub fn within<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    match pool_for(2) {
+        Some(pool) => pool.workers.install(work),
+        None => work(),
+    }
+}
+
 /// Runs two jobs, side by side where there are threads for it.
 pub fn join<A: Send, B: Send>(a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
     match pool_for(2) {

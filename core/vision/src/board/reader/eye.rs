@@ -6,7 +6,7 @@ use super::grid::Grid;
 use super::net::{self, CELL_SIDE, CellMaps, FinderMaps, Map, Sight, Vote};
 use super::signature::{self, Signature};
 use crate::shrink::Shrinker;
-use crate::{Frame, PixelFormat, Point, Rect};
+use crate::{Frame, PixelFormat, Point, Rect, threads};
 
 /// The least side of the finder's picture: one vote of its coarsest layer.
 const MIN_SIDE: usize = 32;
@@ -44,9 +44,9 @@ impl Survey {
 
 impl Eye {
     /// Runs `work` with the spare eye, or with a new one. It never waits, so a fork cannot leave it stuck.
-    pub fn with<R>(work: impl FnOnce(&mut Self) -> R) -> R {
+    pub fn with<R: Send>(work: impl FnOnce(&mut Self) -> R + Send) -> R {
         let mut eye = SPARE.try_lock().ok().and_then(|mut spare| spare.take()).unwrap_or_default();
-        let result = work(&mut eye);
+        let result = threads::within(|| work(&mut eye));
         if let Ok(mut spare) = SPARE.try_lock() {
             *spare = Some(eye);
         }

@@ -12,7 +12,7 @@ use crate::threads;
 /// Outputs come in whole vectors of this many.
 const LANES: usize = 16;
 /// Multiplications in one thread's share of a layer, at the least. Less would not pay for waking the thread.
-const MIN_SHARE: usize = 3_000_000;
+const MIN_SHARE: usize = 1_500_000;
 
 /// The weights that are built into the library.
 pub struct Weights(SafeTensors<'static>);
