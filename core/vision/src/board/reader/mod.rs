@@ -6,6 +6,7 @@
 //! Later reads: the [`tracker`] knows the looks that have been named, and the networks run again only for a new one.
 //! The [`roster`] keeps kinds' numbers, and [`history`] and [`lessons`] correct what one frame cannot tell.
 
+mod deal;
 mod drift;
 mod examples;
 mod eye;

@@ -1,30 +1,19 @@
-//! From what the cell network saw to cells with kinds and confidences, and whether they make a board.
+//! From what the cell network saw to cells with kinds and confidences.
 
+use super::deal;
 use super::grid::Grid;
 use super::kinds::{self, Group};
 use super::net::{Embedding, Odds, Sight, probability};
 use crate::board::{Kind, SURE};
 use crate::{Cell, Content, Place};
 
-/// With fewer kinds that recur, or fewer pieces, no game could be played.
-const MIN_KINDS: usize = 3;
-const MIN_PIECES: usize = 9;
-/// Of the pairs of twins in a deal, about half lie an odd number of cells apart along either axis.
-const MIN_ODD_PAIRS: f32 = 0.15;
-/// A cascade, or a first deal that the game has yet to clear, leaves some lines of three standing. With more than this
-/// share of the pieces in lines, it is rather a game in which groups are tapped away.
-const MAX_LINED: f32 = 0.4;
-/// The most belief in such a board: enough where one is expected, and not otherwise.
-const LINED_BELIEF: f32 = 0.25;
 /// The least rows and columns.
 const MIN_SIDE: usize = 4;
 /// The log odds by which a piece must be nearer to its own kind than to any other, or it is given none.
 const CLEAR_KIND: f32 = 1.0;
 /// A mere likeness to a piece must not get an obstacle swapped, so a piece with no twin has to be this probable.
 const LONE_PIECE: f32 = 0.8;
-
-/// A bonus takes the kind that it resembles only where it is this probably a movable piece: a strange one may be another
-/// kind's.
+/// A strange bonus may be another kind's, so one takes the kind that it resembles only from this confidence.
 const PLAIN_BONUS: f32 = 0.85;
 
 /// One look at a grid.
@@ -48,13 +37,8 @@ impl Reading {
         give_kinds(&mut cells, sights, &groups);
         drop_strays(&grid, &mut cells);
 
-        let pieces = || sights.iter().zip(&cells).filter(|(_, cell)| cell.movable()).map(|(sight, _)| sight.board);
-        let recurring = groups.iter().filter(|group| group.members.len() > 1).count();
-        let playable = recurring >= MIN_KINDS && pieces().count() >= MIN_PIECES && !is_half_pitch(&grid, &groups);
-        let belief = if playable { probability(pieces().sum::<f32>() / pieces().count() as f32) } else { 0.0 };
-        let lined = lined(&grid, &cells);
-        let too_lined = lined as f32 > MAX_LINED * pieces().count() as f32;
-        let belief = if too_lined { belief.min(LINED_BELIEF) } else { belief };
+        let lined = deal::lined(&grid, &cells);
+        let belief = deal::belief(&grid, sights, &cells, &groups, lined);
         Self { grid, cells, looks: sights.iter().map(|sight| sight.look).collect(), belief, lined }
     }
 
@@ -79,30 +63,6 @@ impl Reading {
 
 fn is_occupied(cell: &Cell) -> bool {
     cell.sure() && !matches!(cell.content, Content::Hole | Content::Unknown)
-}
-
-fn lined(grid: &Grid, cells: &[Cell]) -> usize {
-    let mut in_line = vec![false; cells.len()];
-    for line in grid.lines() {
-        if line.iter().all(|&index| {
-            cells[index].movable() && cells[index].kind.is_some_and(|kind| cells[line[0]].kind == Some(kind))
-        }) {
-            line.iter().for_each(|&index| in_line[index] = true);
-        }
-    }
-    in_line.iter().filter(|&&lined| lined).count()
-}
-
-/// Whether twins keep to every second row or column, as they do where each true cell has been cut in two.
-fn is_half_pitch(grid: &Grid, groups: &[Group]) -> bool {
-    let pairs: usize = groups.iter().map(|group| group.members.len() * (group.members.len() - 1) / 2).sum();
-    [1, grid.cols].into_iter().zip([grid.cols, grid.rows]).any(|(step, count)| {
-        let odd_pairs = groups.iter().map(|group| {
-            let odd = group.members.iter().filter(|&index| index / step % count % 2 == 1).count();
-            odd * (group.members.len() - odd)
-        });
-        (odd_pairs.sum::<usize>() as f32) < MIN_ODD_PAIRS * pairs as f32
-    })
 }
 
 /// A thing that has neither a neighbour nor a twin is part of the scenery.
