@@ -18,6 +18,7 @@ mod palette;
 mod pass;
 mod prepare;
 mod pyramid;
+mod rim;
 mod rung;
 mod sample;
 mod scan;

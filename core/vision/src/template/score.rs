@@ -20,13 +20,17 @@ pub const DEFAULT_THRESHOLD: f32 = 0.8;
 /// The side of the window in which the worst local mismatch is taken: about one letter's stroke and its surround.
 const WINDOW: usize = 5;
 /// How much the mismatch counts over the whole template, in the worst window, and in the worst one near the middle.
-const WHOLE_WEIGHT: f32 = 0.75;
-const LOCAL_WEIGHT: f32 = 0.5;
-const MIDDLE_WEIGHT: f32 = 0.22;
+const WHOLE_WEIGHT: f32 = 0.9;
+const LOCAL_WEIGHT: f32 = 0.32;
+const MIDDLE_WEIGHT: f32 = 0.56;
 /// Where the middle ends, and where the rim begins, whose windows count for `RIM_WEIGHT`.
 const MIDDLE: (f32, f32) = (0.3, 0.5);
 const RIM: (f32, f32) = (0.5, 0.8);
 const RIM_WEIGHT: f32 = 0.25;
+/// Another emblem is a small, sharp mismatch near the middle of art that otherwise fits, and no tolerance excuses it.
+/// In a window of this side, it may be this many deviations plus this share of the mismatch over the whole.
+const EMBLEM_WINDOW: usize = 3;
+const EMBLEM_LIMIT: (f32, f32) = (0.95, 0.9);
 /// No cell adds more than this many variances to the whole, so that one glint cannot outweigh the rest.
 const CELL_CAP: f32 = 4.0;
 /// The plain residual adds this little, so that of two near-perfect fits the better still scores higher.
@@ -35,16 +39,16 @@ const TIE_WEIGHT: f32 = 0.03;
 /// what surrounds its lettering is a button's own plate.
 const MAX_COVERED: f32 = 0.6;
 /// The mismatch that a two-tone template of 1,000 cells may have. It is low: one changed letter must exceed it.
-const TOLERANCE: f32 = 0.5;
+const TOLERANCE: f32 = 0.45;
 /// Painted art is animated and shaded, and has no twins that differ by a stroke, so variety and colour add tolerance.
 const VARIETY_BONUS: f32 = 0.12;
-const COLOR_BONUS: f32 = 2.2;
+const COLOR_BONUS: f32 = 3.4;
 const MAX_COLORFULNESS: f32 = 0.3;
 /// Few cells match by chance, so tolerance goes with this power of their number, up to `PLENTY`.
 const EVIDENCE_POWER: f32 = 0.45;
 const PLENTY: f32 = 1700.0;
-/// A long template is mostly lettering, so tolerance falls with this power of its aspect, up to 2 to 1.
-const ASPECT_POWER: f32 = -0.2;
+/// All of a long template's lettering counts as its middle, so tolerance goes with this power of its aspect, up to 2.
+const ASPECT_POWER: f32 = 0.3;
 /// A bold frame must not drown out faint content, so tolerance goes with this power of the core's share of contrast.
 const CORE_POWER: f32 = 0.42;
 
@@ -53,6 +57,8 @@ const LUMA_LIMITS: (f32, f32) = (20.0, 42.0);
 /// The same for chroma. Compression washes out vivid colours most, so a share of the template's own is added.
 const CHROMA_LIMITS: (f32, f32) = (8.0, 17.0);
 const CHROMA_SHARE: f32 = 0.12;
+/// Bytes of chroma by which a masked template's rim may shift. Compression and a sprite's motion reach about 33.
+const RIM_LIMIT: f32 = 42.0;
 /// The logarithm of the ratio by which contrast may differ. A disabled twin has lost 30% or more.
 const GAIN_LIMIT: f32 = 0.36;
 /// The shares of its light and of its saturation that a hit may lose. Less than `FAINT` bytes of either hardly count.
@@ -92,22 +98,26 @@ pub fn judge(view: &View, patch: &mut Planes, mode: Mode) -> Verdict {
     if mode != Mode::Color {
         patch[1..3].iter_mut().for_each(|plane| plane.fill(0.0));
     }
-    dispatch!(Cpu::new(), simd => {
-            let lighting = Lighting::fit(simd, view, patch, mode == Mode::Color);
-            let cells = Mismatch::new(simd, view, patch, lighting);
-            let color = match mode {
-                Mode::Color => color_misfit(simd, view, patch, &cells)
-                    .max(loss(simd, view, patch, &cells, 0..1) / DIMMING_LIMIT)
-    .max(loss(simd, view, patch, &cells, 1..3) / FADING_LIMIT)
-                    .max(lighting.gain.ln().abs() / GAIN_LIMIT),
-                Mode::Silhouette(Ink::Rgb(_)) => {
-                    let ink = lighting.offsets[0] + lighting.gain * (255.0 - view.means[0]);
-                    (255.0 - ink).max(0.0) / f32::from(SLOPE) / LUMA_LIMITS.0
-                }
-                Mode::Luma | Mode::Silhouette(_) => 0.0,
-            };
-            Verdict { shape: score_of(shape_misfit(simd, view, &cells)), color: score_of(color) }
-        })
+    dispatch!(Cpu::new(), simd => verdict(simd, view, patch, mode))
+}
+
+#[inline(always)]
+fn verdict<S: Simd>(simd: S, view: &View, patch: &Planes, mode: Mode) -> Verdict {
+    let lighting = Lighting::fit(simd, view, patch, mode == Mode::Color);
+    let cells = Mismatch::new(simd, view, patch, lighting);
+    let color = match mode {
+        Mode::Color => color_misfit(simd, view, patch, &cells)
+            .max(loss(simd, view, patch, &cells, 0..1) / DIMMING_LIMIT)
+            .max(loss(simd, view, patch, &cells, 1..3) / FADING_LIMIT)
+            .max(lighting.gain.ln().abs() / GAIN_LIMIT)
+            .max(view.rim.as_ref().map_or(0.0, |rim| (rim.shift(&view.planes, view.means, patch) / RIM_LIMIT).powi(2))),
+        Mode::Silhouette(Ink::Rgb(_)) => {
+            let ink = lighting.offsets[0] + lighting.gain * (255.0 - view.means[0]);
+            (255.0 - ink).max(0.0) / f32::from(SLOPE) / LUMA_LIMITS.0
+        }
+        Mode::Luma | Mode::Silhouette(_) => 0.0,
+    };
+    Verdict { shape: score_of(shape_misfit(simd, view, &cells)), color: score_of(color) }
 }
 
 /// The mismatch that a hit may have, in the template's deviations.
@@ -130,33 +140,38 @@ fn shape_misfit<S: Simd>(simd: S, view: &View, cells: &Mismatch) -> f32 {
         plain = load(simd, &cells.squares, at).mul_add(kept, plain);
         (covered, heaviest) = (forgiven.mul_add(weight, covered), heaviest.max(weight));
         let squares = excess * excess * kept;
-        (squares * view.outward(simd, at, RIM).mul_add(RIM_WEIGHT - 1.0, 1.0)).store_slice(&mut local[at..at + LANES]);
-        (squares * view.outward(simd, at, MIDDLE).mul_add(-1.0, 1.0)).store_slice(&mut middle[at..at + LANES]);
+        (squares * view.off_spine(simd, at, RIM).mul_add(RIM_WEIGHT - 1.0, 1.0))
+            .store_slice(&mut local[at..at + LANES]);
+        (squares * view.off_spine(simd, at, MIDDLE).mul_add(-1.0, 1.0)).store_slice(&mut middle[at..at + LANES]);
     }
-    let (covered, window) = (covered.reduce_sum(), heaviest.reduce_max() * (WINDOW * WINDOW) as f32);
-    let mismatch = WHOLE_WEIGHT * (whole.reduce_sum() / (1.0 - covered).max(0.05)).sqrt()
-        + LOCAL_WEIGHT * (worst_window(simd, &mut local, weights.len(), cols) / window).sqrt()
-        + MIDDLE_WEIGHT * (worst_window(simd, &mut middle, weights.len(), cols) / window).sqrt()
-        + TIE_WEIGHT * plain.reduce_sum().sqrt();
-    mismatch / view.energy.max(1.0).sqrt() / tolerance(view) + (covered * view.aspect() / MAX_COVERED).powi(6)
+    let (covered, deviation) = (covered.reduce_sum(), view.energy.max(1.0).sqrt());
+    let whole = (whole.reduce_sum() / (1.0 - covered).max(0.05)).sqrt() / deviation;
+    let (len, unit) = (weights.len(), heaviest.reduce_max().sqrt() * deviation);
+    let emblem = worst_window::<S, EMBLEM_WINDOW>(simd, &mut middle.clone(), len, cols) / unit;
+    let mismatch = WHOLE_WEIGHT * whole
+        + LOCAL_WEIGHT * worst_window::<S, WINDOW>(simd, &mut local, len, cols) / unit
+        + MIDDLE_WEIGHT * worst_window::<S, WINDOW>(simd, &mut middle, len, cols) / unit
+        + TIE_WEIGHT * plain.reduce_sum().sqrt() / deviation;
+    let misfit = mismatch / tolerance(view) + (covered * view.aspect() / MAX_COVERED).powi(6);
+    misfit.max(emblem / (EMBLEM_LIMIT.0 + EMBLEM_LIMIT.1 * whole))
 }
 
-/// The greatest sum over a window of `len` cells, which zeros follow. It sums down and then across, in place. A
-/// window that wraps to the next row joins two rims, which does no harm.
+/// The root of the greatest mean over a window of `len` cells, which zeros follow. It sums down and then across, in
+/// place. A window that wraps to the next row joins two rims, which does no harm.
 #[inline(always)]
-fn worst_window<S: Simd>(simd: S, cells: &mut [f32], len: usize, cols: usize) -> f32 {
+fn worst_window<S: Simd, const SIDE: usize>(simd: S, cells: &mut [f32], len: usize, cols: usize) -> f32 {
     let mut worst = zero(simd);
     for stride in [cols, 1] {
         for at in (0..len).step_by(LANES) {
             let mut sum = zero(simd);
-            for index in 0..WINDOW {
+            for index in 0..SIDE {
                 sum += load(simd, cells, at + index * stride);
             }
             sum.store_slice(&mut cells[at..at + LANES]);
             worst = worst.max(sum);
         }
     }
-    worst.reduce_max()
+    worst.reduce_max().sqrt() / SIDE as f32
 }
 
 /// The share of the template's light, or of its saturation, that the patch lacks. Means miss it where the light is

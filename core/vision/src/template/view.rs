@@ -5,6 +5,7 @@ use fearless_simd::{f32x16, prelude::*};
 use super::lanes::load;
 use super::model::Mode;
 use super::palette::Palette;
+use super::rim::Rim;
 use super::sample::{Filter, LUMA, Planes, Pose, Sampler};
 use crate::Frame;
 
@@ -93,6 +94,8 @@ pub struct View {
     pub places: [Vec<f32>; 2],
     /// How many cells count, after the mask.
     pub cells: f32,
+    /// Only a masked template has an outline of its own. At the edge of a crop lies the background.
+    pub rim: Option<Rim>,
 }
 
 impl View {
@@ -122,6 +125,7 @@ impl View {
 
         let mut weights = solidity(&planes[3]);
         let cells = weights.iter().sum();
+        let rim = (cells < OPAQUE_SHARE * (cols * rows) as f32).then(|| Rim::new(&planes[3], &weights, &places, size));
         each.clone().for_each(|at| weights[at] *= centrality(mode, places[0][at], places[1][at]));
         planes[3] = normalized(weights);
         let palette = Palette::new(&planes);
@@ -152,6 +156,7 @@ impl View {
             leeway,
             places,
             cells,
+            rim,
         }
     }
 
@@ -164,14 +169,24 @@ impl View {
 
     /// How far out 16 cells lie: 0 up to the first distance from the middle, and 1 from the second on.
     #[inline(always)]
-    pub fn outward<S: Simd>(&self, simd: S, at: usize, (from, to): (f32, f32)) -> f32x16<S> {
+    pub fn outward<S: Simd>(&self, simd: S, at: usize, distances: (f32, f32)) -> f32x16<S> {
         let (u, v) = (load(simd, &self.places[0], at), load(simd, &self.places[1], at));
-        ((u.mul_add(u, v * v).sqrt() - from) * (1.0 / (to - from))).max(0.0).min(1.0)
+        ramp(u, v, distances)
+    }
+
+    /// The same from the line down the middle of a long template, since its last letter counts as much as any.
+    #[inline(always)]
+    pub fn off_spine<S: Simd>(&self, simd: S, at: usize, distances: (f32, f32)) -> f32x16<S> {
+        let wide = self.size.0 as f32 / self.size.1 as f32;
+        let (across, down) = (wide.max(1.0), wide.recip().max(1.0));
+        let u = load(simd, &self.places[0], at).abs().mul_add(across, 1.0 - across).max(0.0);
+        let v = load(simd, &self.places[1], at).abs().mul_add(down, 1.0 - down).max(0.0);
+        ramp(u, v, distances)
     }
 
     /// Whether a fair part of the box is transparent.
     pub fn is_masked(&self) -> bool {
-        self.cells < OPAQUE_SHARE * (self.size.0 * self.size.1) as f32
+        self.rim.is_some()
     }
 
     /// The long side over the short one, up to 2.
@@ -185,6 +200,11 @@ impl View {
             [self.means[0], self.means[0] + 2.0 * self.means[1], self.means[0] + 2.0 * self.means[2]];
         [red, (luma - LUMA[0] * red - LUMA[2] * blue) / LUMA[1], blue].map(|value| value.round() as u8)
     }
+}
+
+#[inline(always)]
+fn ramp<S: Simd>(u: f32x16<S>, v: f32x16<S>, (from, to): (f32, f32)) -> f32x16<S> {
+    ((u.mul_add(u, v * v).sqrt() - from) * (1.0 / (to - from))).max(0.0).min(1.0)
 }
 
 /// A plane's slopes across and down.
