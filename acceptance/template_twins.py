@@ -1,4 +1,4 @@
-"""Makes template cases from the corpus's screenshots and boards, which its template labels do not use.
+"""Makes template cases from the corpus's screenshots, boards and items, which its template labels do not use.
 
 Half of the screens are rescaled and compressed, as another device would stream them. Pass a seed for other cases.
 """
@@ -74,6 +74,36 @@ def pieces(dice: random.Random) -> Iterator[Case]:
             yield "one piece finds all of its kind, and no other", corpus.crop(screen, box), within, true, doubtful
 
 
+def items(dice: random.Random) -> Iterator[Case]:
+    """Each item is searched for alone, on a sheet of them all. Many differ only in an emblem or a rim."""
+    pictures = [
+        pixels for pixels in corpus.references(corpus.DEFAULT_ROOT / "identity").values() if pixels.shape[2] == 4
+    ]
+    sheet = Image.new("RGBA", (1100, 110 * (len(pictures) // 10 + 1)), (*(dice.randint(30, 90) for _ in "rgb"), 255))
+    placed = []
+    for index, pixels in enumerate(pictures):
+        item, corner = Image.fromarray(pixels), (index % 10 * 110 + 5, index // 10 * 110 + 5)
+        item.thumbnail((100, 100))
+        sheet.alpha_composite(item, corner)
+        placed.append((np.asarray(item), (*corner, *item.size)))
+    for template, box in placed:
+        yield "an item is found, and none of its look-alikes", template, np.asarray(sheet.convert("RGB")), [box], []
+
+
+def tiles(dice: random.Random) -> Iterator[Case]:
+    for _ in range(CASES):
+        side, gap, colours = dice.randint(20, 60), dice.randint(1, 4), dice.sample(["red", "blue", "gold", "green"], 4)
+        screen = Image.new("RGB", (5 * (side + gap) + 20,) * 2, dice.choice(["white", "black"]))
+        true: list[Box] = []
+        for index in range(25):
+            x, y = 10 + index % 5 * (side + gap), 10 + index // 5 * (side + gap)
+            colour = dice.choice(colours) if index else colours[0]
+            screen.paste(colour, (x, y, x + side, y + side))
+            true += [(x, y, side, side)] * (colour == colours[0])
+        pixels = np.asarray(screen)
+        yield "a flat tile finds all of its colour, and no other", corpus.crop(pixels, true[0]), pixels, true, []
+
+
 def is_right(case: Case, dice: random.Random) -> bool:
     _, template, screen, true, doubtful = case
     scale = dice.choice([1, 2 ** dice.uniform(-0.7, 0.9)])
@@ -87,7 +117,7 @@ def main() -> int:
     dice = random.Random(int(sys.argv[1]) if sys.argv[1:] else 2027)
     right: Counter[str] = Counter()
     total: Counter[str] = Counter()
-    for source in (targets, lettering, pieces):
+    for source in (targets, lettering, pieces, items, tiles):
         for case in source(dice):
             total[case[0]] += 1
             right[case[0]] += is_right(case, dice)

@@ -12,6 +12,8 @@ use tapsight::{Device, FindOptions, Image, Matcher, PixelFormat, Rect, Template,
 static ALLOCATOR: divan::AllocProfiler = divan::AllocProfiler::system();
 
 const SIZES: [&str; 3] = ["1280x720", "1920x1080", "3840x2160"];
+/// Each size goes round this many bytes of frames, so that a small one does not stay in the cache either.
+const STREAM_BYTES: usize = 100_000_000;
 const SMALL: usize = 32;
 const LARGE: usize = 192;
 
@@ -50,9 +52,11 @@ fn paste(screen: &mut Image, icon: &Image, left: usize, top: usize) {
 }
 
 fn time(bencher: Bencher, (screen, template): (Image, Template), options: FindOptions) {
-    let find = || template.find_all(&black_box(&screen).frame(), &options).unwrap();
+    let copies = vec![screen.clone(); STREAM_BYTES / screen.bytes().len()];
+    let mut stream = copies.iter().cycle();
+    let mut find = || template.find_all(&black_box(stream.next().unwrap()).frame(), &options).unwrap();
     assert_eq!(find().len(), 1);
-    bencher.bench(find);
+    bencher.bench_local(find);
 }
 
 #[divan::bench(consts = [SMALL, LARGE], args = SIZES)]

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::rung::{self, Rung};
 use super::sample::Pose;
-use super::silhouette::Ink;
+use super::silhouette::{Ink, Surround};
 use super::view::View;
 use crate::{Image, Rect};
 
@@ -29,7 +29,7 @@ pub enum Mode {
     Color,
     Luma,
     /// The picture is a shape, to be found in a map of how near each pixel is to the ink.
-    Silhouette(Ink),
+    Silhouette(Ink, Surround),
 }
 
 /// The least and the greatest scale.
@@ -38,6 +38,8 @@ pub type Span = (f32, f32);
 pub struct Model {
     /// RGBA with premultiplied alpha, without the template's transparent margins.
     pub picture: Image,
+    /// What the scan looks for instead, around the same middle, where the picture is too fine to show in the pyramid.
+    pub stand_in: Option<Image>,
     /// The whole template, in the picture's pixels.
     whole: Pose,
     pub mode: Mode,
@@ -51,7 +53,7 @@ impl Model {
     pub fn new(picture: Image, whole: Pose, mode: Mode) -> Self {
         let area = picture.bytes().iter().skip(3).step_by(4).map(|&alpha| u64::from(alpha)).sum::<u64>() as f32 / 255.0;
         let views = std::array::from_fn(|_| OnceLock::new());
-        Self { picture, whole, mode, area, views, ladders: Mutex::default() }
+        Self { picture, stand_in: None, whole, mode, area, views, ladders: Mutex::default() }
     }
 
     /// The smallest scale at which the template can still be told from other things. It is never above 1.
@@ -65,7 +67,8 @@ impl Model {
         if let Some((_, ladder)) = ladders.iter().find(|(kept, _)| *kept == span) {
             return ladder.clone();
         }
-        let ladder: Arc<[Rung]> = rung::ladder(&self.picture.frame(), self.mode, span.0, span.1).into();
+        let scanned = self.stand_in.as_ref().unwrap_or(&self.picture);
+        let ladder: Arc<[Rung]> = rung::ladder(&scanned.frame(), self.mode, span.0, span.1).into();
         ladders.truncate(KEPT_LADDERS - 1);
         ladders.insert(0, (span, ladder.clone()));
         ladder

@@ -6,8 +6,9 @@ use super::nearby::Nearby;
 use super::pyramid::Pyramid;
 use super::sample::Pose;
 use super::search::{Memory, SCALE_GRACE, Search};
+use super::silhouette::Surround;
 use super::verify::Found;
-use super::{FindOptions, Hit, Template, silhouette};
+use super::{FindOptions, Hit, Template};
 use crate::{Frame, Rect, Result, threads};
 
 /// Two hits of one template are one occurrence where they share this much of the smaller.
@@ -95,7 +96,7 @@ impl<'a> Pass<'a> {
         let Some(ink) = search.ink() else {
             return Ok(search.run(&self.frame, &self.pyramid, memory, changes));
         };
-        let border = (silhouette::ring(&search.model.picture.frame()) as f32 * self.largest_scale).ceil();
+        let border = (Surround::Wide.ring(&search.model.picture.frame()) as f32 * self.largest_scale).ceil();
         let map = ink.map(&self.frame, border as usize)?;
         let pyramid = Search::pyramid(&map.frame(), [search].into_iter());
         let mut places = search.run(&map.frame(), &pyramid, &mut Memory::default(), None);

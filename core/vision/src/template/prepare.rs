@@ -2,7 +2,7 @@
 
 use super::model::{Mode, Model};
 use super::sample::Pose;
-use super::silhouette::{self, Ink};
+use super::silhouette::{self, Ink, Surround};
 use super::view::View;
 use crate::{Error, Frame, Image, PixelFormat, Rect, Result};
 
@@ -39,7 +39,8 @@ pub fn trim(template: &Frame) -> Result<(Image, Pose)> {
     Ok((picture, Pose { x: whole.x - bounds.x as f32, y: whole.y - bounds.y as f32, ..whole }))
 }
 
-/// One model, or two for a flat template without its colour, which may be lighter or darker than its surround.
+/// One model, or two for a flat template. It may stand alone or be a tile among others, and without its colour it may
+/// be lighter or darker than its surround.
 pub fn models(picture: &Image, whole: Pose, ignore_color: bool) -> Result<Vec<Model>> {
     let mut picture = picture.clone();
     if ignore_color {
@@ -52,7 +53,20 @@ pub fn models(picture: &Image, whole: Pose, ignore_color: bool) -> Result<Vec<Mo
     if view.variance >= if view.is_masked() { FLAT_INSIDE_MASK } else { FLAT } {
         return Ok(vec![model]);
     }
-    let inks = if ignore_color { vec![Ink::Light, Ink::Dark] } else { vec![Ink::Rgb(view.mean_rgb())] };
-    let (shape, whole) = silhouette::outline(&model.picture.frame(), whole)?;
-    Ok(inks.into_iter().map(|ink| Model::new(shape.clone(), whole, Mode::Silhouette(ink))).collect())
+    let (picture, own) = (model.picture.frame(), Ink::Rgb(view.mean_rgb()));
+    let may_be_tile = !view.is_masked() && Surround::Thin.ring(&picture) < Surround::Wide.ring(&picture);
+    let looks: &[_] = match (ignore_color, may_be_tile) {
+        (true, _) => &[(Ink::Light, Surround::Wide), (Ink::Dark, Surround::Wide)],
+        (false, true) => &[(own, Surround::Wide), (own, Surround::Thin)],
+        (false, false) => &[(own, Surround::Wide)],
+    };
+    let silhouette = |&(ink, surround): &(Ink, Surround)| {
+        let (shape, moved) = silhouette::outline(&picture, whole, surround)?;
+        let mut model = Model::new(shape, moved, Mode::Silhouette(ink, surround));
+        if surround == Surround::Thin {
+            model.stand_in = Some(silhouette::outline(&picture, whole, Surround::Wide)?.0);
+        }
+        Ok(model)
+    };
+    looks.iter().map(silhouette).collect()
 }

@@ -1,13 +1,15 @@
 //! The frame as planes of luma and chroma, halved again and again. Every template of a search shares one.
 
+use std::mem::MaybeUninit;
+
 use fearless_simd::{Level as Cpu, dispatch, prelude::*, u8x64};
 
 use crate::{Frame, PixelFormat, threads};
 
 /// Bytes that a kernel may read past its last position.
 const SLACK: usize = 192;
-/// Rows in one thread's piece of work.
-const BAND: usize = 64;
+/// Rows in one thread's piece of work, which stays in its cache even at 4K.
+const BAND: usize = 32;
 /// Bytes in one vector. Rows are padded to a multiple of it.
 const BLOCK: usize = 64;
 
@@ -34,9 +36,17 @@ impl Level {
             return Self::default();
         }
         let pitch = width.next_multiple_of(BLOCK);
-        let mut bytes = vec![0; 3 * pitch * height + SLACK];
-        let rows = &mut bytes[..3 * pitch * height];
-        threads::for_each_chunk(rows, 3 * pitch * BAND, |band, rows| fill(band * BAND, rows, pitch));
+        let len = 3 * pitch * height;
+        let mut bytes = Vec::with_capacity(len + SLACK);
+        // Each band is cleared as it is filled. Clearing a large level first would take it through the cache twice.
+        threads::for_each_chunk(&mut bytes.spare_capacity_mut()[..len], 3 * pitch * BAND, |band, rows| {
+            rows.fill(MaybeUninit::new(0));
+            // SAFETY: the line above wrote every byte.
+            fill(band * BAND, unsafe { rows.assume_init_mut() }, pitch);
+        });
+        // SAFETY: the bands cover the first `len` bytes, and each has been written.
+        unsafe { bytes.set_len(len) };
+        bytes.resize(len + SLACK, 0);
         Self { bytes, width, height, pitch }
     }
 

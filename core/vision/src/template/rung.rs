@@ -22,6 +22,10 @@ const END_DRIFT: f32 = 0.35;
 const SPREADS: (f32, f32) = (1.012, 1.08);
 /// A plane with less of the variance than this adds more noise than shape.
 const MIN_SHARE: f32 = 0.12;
+/// Probes keep to cells with this share of the greatest weight, since the edge of a crop may be background.
+const INNER_WEIGHT: f32 = 0.6;
+/// A probe with less contrast than this many of its plane's deviations has missed the template's structure.
+const WEAK_PROBE: f32 = 2.0;
 /// Cells that a probe averages on each side.
 pub const GROUP: usize = 8;
 /// Offsets in cells and the direction of the scale's error: the middle, and the four worst cases.
@@ -140,8 +144,13 @@ fn plan(sampler: &mut Sampler, picture: &Frame, mode: Mode, level: usize, from: 
 
     // The strongest plane gets a second probe, of the cells that are next most extreme.
     let wanted = order.iter().map(|&plane| (plane, 0)).chain([(order[0], 1)]);
-    let mut probes: Vec<_> =
-        wanted.map(|(plane, rank)| probe(&trials, &typical[plane], &weights, cols, plane, rank)).collect();
+    let pick =
+        |(plane, rank): (usize, usize), least| probe(&trials, &typical[plane], &weights, cols, plane, rank, least);
+    let mut probes: Vec<_> = wanted.map(|which| pick(which, INNER_WEIGHT)).collect();
+    // A blank tile has all of its structure at the edge. Probes that keep away from there pass every blank area.
+    if probes[0].contrast < WEAK_PROBE * variances[order[0]].sqrt() {
+        probes.insert(0, pick((order[0], 0), 0.0));
+    }
     if cells > OPAQUE_SHARE * (cols * rows) as f32 {
         probes.iter_mut().for_each(|probe| probe.either = probe.plane != order[0]);
     }
@@ -158,13 +167,22 @@ fn plan(sampler: &mut Sampler, picture: &Frame, mode: Mode, level: usize, from: 
     })
 }
 
-fn probe(trials: &[Planes], typical: &[f32], weights: &[f32], cols: usize, plane: usize, rank: usize) -> Probe {
+/// The probe of the most extreme cells, or the next most, among those with over `least` of the greatest weight.
+fn probe(
+    trials: &[Planes],
+    typical: &[f32],
+    weights: &[f32],
+    cols: usize,
+    plane: usize,
+    rank: usize,
+    least: f32,
+) -> Probe {
     let heaviest = weights.iter().copied().fold(0.0, f32::max);
     let groups = [1.0, -1.0].map(|sign| {
         let mut merits: Vec<f32> = typical
             .iter()
             .zip(weights)
-            .map(|(value, &weight)| if weight > 0.6 * heaviest { (sign * value + 0.5) * weight } else { f32::MIN })
+            .map(|(value, &weight)| if weight > least * heaviest { (sign * value + 0.5) * weight } else { f32::MIN })
             .collect();
         let picks: [usize; 2 * GROUP] = std::array::from_fn(|_| {
             let best = (0..merits.len()).max_by(|&a, &b| merits[a].total_cmp(&merits[b])).unwrap_or(0);

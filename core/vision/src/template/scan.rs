@@ -20,6 +20,10 @@ const CORRELATION_SHARE: f32 = 0.8;
 
 /// A smooth template hardly minds offsets, but a new background costs it as much as any, so it gets no higher bar.
 const MAX_STEADINESS: f32 = 0.78;
+/// Strokes finer than a pixel give almost no bar at their worst offset, and any texture would be verified.
+const MIN_STEADINESS: f32 = 0.55;
+/// Where the strongest plane correlates less than this, the others are not read.
+const HOPELESS: f32 = 0.15;
 /// The ratio by which a place's variance may differ from the template's, where colour counts.
 const VARIANCE_RATIO: f32 = 4.0;
 
@@ -53,17 +57,19 @@ struct Gate {
 }
 
 impl Gate {
-    fn new(probe: &Probe, level: &Level, leniency: Leniency) -> Self {
+    fn new(probe: &Probe, is_strongest: bool, level: &Level, leniency: Leniency) -> Self {
         let (tolerance, share) = match leniency.checks_color {
             true => (TOLERANCES[probe.plane] * leniency.slack, CONTRAST_SHARES.0),
             false => (255.0, CONTRAST_SHARES.1),
         };
         // Streams keep chroma at half size, so a fine level may have lost half of its contrast.
         let share = if probe.plane == 0 { share } else { share * 0.7 };
+        // However faint a template is, a blank area does not correlate with it.
+        let least = u8::from(is_strongest && probe.contrast >= NOISE * leniency.slack);
         Self {
             offsets: probe.groups.map(|group| group.map(|(col, row)| level.offset(probe.plane, col, row))),
             bounds: probe.bounds.map(|(low, high)| ((low - tolerance) as u8, (high + tolerance) as u8)),
-            contrast: (probe.contrast * share / leniency.slack - NOISE + 1.0) as u8,
+            contrast: ((probe.contrast * share / leniency.slack - NOISE + 1.0) as u8).max(least),
             either: probe.either,
         }
     }
@@ -103,34 +109,35 @@ pub fn scan(rung: &Rung, level: &Level, leniency: Leniency, lines: &[(usize, Ran
     if lines.is_empty() {
         return Vec::new();
     }
-    let gates: Vec<Gate> = rung.probes.iter().map(|probe| Gate::new(probe, level, leniency)).collect();
-    let floor = rung.steadiness.min(MAX_STEADINESS) * CORRELATION_SHARE.powf(leniency.slack);
+    let gate = |probe: &Probe| Gate::new(probe, probe.plane == rung.probes[0].plane, level, leniency);
+    let gates: Vec<Gate> = rung.probes.iter().map(gate).collect();
+    let floor = rung.steadiness.clamp(MIN_STEADINESS, MAX_STEADINESS) * CORRELATION_SHARE.powf(leniency.slack);
     let ratio = if leniency.checks_color { VARIANCE_RATIO.powf(leniency.slack) } else { f32::INFINITY };
     // Any one offset is sharper than the template's mean over them.
     let variances = rung.variances.1 / ratio..=(rung.variances.1 + NOISE) * ratio / rung.steadiness.powi(2);
     let mut spots = Vec::new();
     dispatch!(Cpu::new(), simd => {
-           for (y, run) in lines {
-               for left in run.clone().step_by(BLOCK) {
-                   let bytes = &level.bytes[level.offset(0, left, *y)..];
-                   let mut alive = u64::MAX >> BLOCK.saturating_sub(run.end - left);
-                   for gate in &gates {
-                       alive &= gate.passes(simd, bytes);
-                       if alive == 0 {
-                           break;
-                       }
-                   }
-                   while alive != 0 {
-                       let lane = alive.trailing_zeros() as usize;
-                       alive &= alive - 1;
-                       let (correlation, variance) = correlate(simd, rung, level, &bytes[lane..]);
-    if correlation >= floor && variances.contains(&variance) {
-                           spots.push(Spot { y: *y as u32, x: (left + lane) as u32, correlation });
-                       }
-                   }
-               }
-           }
-       });
+        for (y, run) in lines {
+            for left in run.clone().step_by(BLOCK) {
+                let bytes = &level.bytes[level.offset(0, left, *y)..];
+                let mut alive = u64::MAX >> BLOCK.saturating_sub(run.end - left);
+                for gate in &gates {
+                    alive &= gate.passes(simd, bytes);
+                    if alive == 0 {
+                        break;
+                    }
+                }
+                while alive != 0 {
+                    let lane = alive.trailing_zeros() as usize;
+                    alive &= alive - 1;
+                    let (correlation, variance) = correlate(simd, rung, level, &bytes[lane..]);
+                    if correlation >= floor && variances.contains(&variance) {
+                        spots.push(Spot { y: *y as u32, x: (left + lane) as u32, correlation });
+                    }
+                }
+            }
+        }
+    });
     spots
 }
 
@@ -149,10 +156,13 @@ fn correlate<S: Simd>(simd: S, rung: &Rung, level: &Level, bytes: &[u8]) -> (f32
         }
         shared += products.reduce_sum();
         variance += (squares.reduce_sum() - sum.reduce_sum().powi(2)).max(MIN_VARIANCE);
-        alone.get_or_insert(shared / (variance * rung.variances.0.max(MIN_VARIANCE)).sqrt() - ALONE_HANDICAP);
+        let first = *alone.get_or_insert(shared / (variance * rung.variances.0.max(MIN_VARIANCE)).sqrt());
+        if first < HOPELESS {
+            return (first, variance);
+        }
     }
     let together = shared / (variance * rung.variances.1.max(MIN_VARIANCE)).sqrt();
-    (together.max(alone.unwrap_or(0.0)), variance)
+    (together.max(alone.unwrap_or(0.0) - ALONE_HANDICAP), variance)
 }
 
 /// The spots that no neighbour beats. `spots` is in reading order.

@@ -11,7 +11,7 @@ use super::lighting::Lighting;
 use super::mismatch::Mismatch;
 use super::model::Mode;
 use super::sample::Planes;
-use super::silhouette::{Ink, SLOPE};
+use super::silhouette::{Ink, SLOPE, Surround};
 use super::view::View;
 
 /// The least score of a hit, unless the caller asks for another.
@@ -61,6 +61,8 @@ const CHROMA_SHARE: f32 = 0.12;
 const RIM_LIMIT: f32 = 42.0;
 /// The logarithm of the ratio by which contrast may differ. A disabled twin has lost 30% or more.
 const GAIN_LIMIT: f32 = 0.36;
+/// The same for the thin gap around a flat tile. Compression draws fainter squares inside any flat area.
+const GAP_GAIN_LIMIT: f32 = 0.6;
 /// The shares of its light and of its saturation that a hit may lose. Less than `FAINT` bytes of either hardly count.
 const DIMMING_LIMIT: f32 = 0.22;
 const FADING_LIMIT: f32 = 0.42;
@@ -111,11 +113,12 @@ fn verdict<S: Simd>(simd: S, view: &View, patch: &Planes, mode: Mode) -> Verdict
             .max(loss(simd, view, patch, &cells, 1..3) / FADING_LIMIT)
             .max(lighting.gain.ln().abs() / GAIN_LIMIT)
             .max(view.rim.as_ref().map_or(0.0, |rim| (rim.shift(&view.planes, view.means, patch) / RIM_LIMIT).powi(2))),
-        Mode::Silhouette(Ink::Rgb(_)) => {
+        Mode::Silhouette(Ink::Rgb(_), surround) => {
             let ink = lighting.offsets[0] + lighting.gain * (255.0 - view.means[0]);
-            (255.0 - ink).max(0.0) / f32::from(SLOPE) / LUMA_LIMITS.0
+            let faintness = if surround == Surround::Thin { -lighting.gain.ln() / GAP_GAIN_LIMIT } else { 0.0 };
+            ((255.0 - ink).max(0.0) / f32::from(SLOPE) / LUMA_LIMITS.0).max(faintness)
         }
-        Mode::Luma | Mode::Silhouette(_) => 0.0,
+        Mode::Luma | Mode::Silhouette(..) => 0.0,
     };
     Verdict { shape: score_of(shape_misfit(simd, view, &cells)), color: score_of(color) }
 }

@@ -71,7 +71,7 @@ impl<'a> Search<'a> {
     /// The ink, where the model is looked for in a map of its own and not in the frame.
     pub fn ink(&self) -> Option<Ink> {
         match self.model.mode {
-            Mode::Silhouette(ink) => Some(ink),
+            Mode::Silhouette(ink, _) => Some(ink),
             Mode::Color | Mode::Luma => None,
         }
     }

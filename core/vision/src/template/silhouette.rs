@@ -6,7 +6,7 @@ use crate::{Frame, Image, PixelFormat, Result};
 
 /// Likeness falls by this much for each byte of difference, and so reaches zero at a quarter of the range.
 pub const SLOPE: u8 = 4;
-/// The surround is this share of the short side wide, and at least `MIN_RING` pixels.
+/// A wide surround is this share of the short side wide, and at least `MIN_RING` pixels.
 const RING_SHARE: f32 = 0.18;
 const MIN_RING: usize = 2;
 
@@ -47,14 +47,27 @@ impl Ink {
     }
 }
 
-/// How wide a surround a shape gets.
-pub fn ring(picture: &Frame) -> usize {
-    ((picture.width().min(picture.height()) as f32 * RING_SHARE) as usize).max(MIN_RING)
+/// How much around a shape must be unlike its ink.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Surround {
+    Wide,
+    /// The gap between a tile and the next of its colour.
+    Thin,
+}
+
+impl Surround {
+    /// Its width around `picture`, in pixels.
+    pub fn ring(self, picture: &Frame) -> usize {
+        match self {
+            Self::Wide => ((picture.width().min(picture.height()) as f32 * RING_SHARE) as usize).max(MIN_RING),
+            Self::Thin => MIN_RING,
+        }
+    }
 }
 
 /// The alpha of `picture` as an opaque white shape on a black surround, and `whole` moved to suit.
-pub fn outline(picture: &Frame, whole: Pose) -> Result<(Image, Pose)> {
-    let ring = ring(picture);
+pub fn outline(picture: &Frame, whole: Pose, surround: Surround) -> Result<(Image, Pose)> {
+    let ring = surround.ring(picture);
     let width = picture.width() + 2 * ring;
     let mut shape = Image::blank(width, picture.height() + 2 * ring, PixelFormat::Rgba)?;
     let pixels = shape.bytes_mut().as_chunks_mut::<4>().0;

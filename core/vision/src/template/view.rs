@@ -46,7 +46,7 @@ pub fn solidity(alpha: &[f32]) -> Vec<f32> {
 /// How much a place counts, from -1 to 1 on each axis. The corners of a crop are mostly background, but an
 /// outline is all that a silhouette has.
 pub fn centrality(mode: Mode, u: f32, v: f32) -> f32 {
-    if matches!(mode, Mode::Silhouette(_)) {
+    if matches!(mode, Mode::Silhouette(..)) {
         return 1.0;
     }
     (1.0 - u * u * v * v).powi(3) * (1.0 - 0.6 * u.powi(8)) * (1.0 - 0.6 * v.powi(8))
@@ -118,7 +118,7 @@ impl View {
             let steepness = |plane: usize| slopes[plane][0][at].powi(2) + slopes[plane][1][at].powi(2);
             let own = (steepness(0) + CHROMA_WEIGHT * (steepness(1) + steepness(2))).sqrt();
             // A silhouette's surround need not be even, only unlike the ink.
-            let shown = if matches!(mode, Mode::Silhouette(_)) { planes[0][at] / 255.0 } else { planes[3][at] };
+            let shown = if matches!(mode, Mode::Silhouette(..)) { planes[0][at] / 255.0 } else { planes[3][at] };
             NOISE + DRIFT * own + BACKGROUND * (1.0 - shown + DRIFT * steepness(3).sqrt())
         });
         let leeway = leeway.collect();

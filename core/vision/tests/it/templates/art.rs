@@ -72,6 +72,13 @@ impl Art {
         Self::disc(side, Dice(!seed).color()).spotted(seed)
     }
 
+    /// `other`, on the middle of this one.
+    pub fn under(mut self, other: Self) -> Self {
+        let shift = Transform::from_translate((self.size.0 - other.size.0) / 2.0, (self.size.1 - other.size.1) / 2.0);
+        self.parts.extend(other.parts.into_iter().map(|(path, color)| (path.transform(shift).unwrap(), color)));
+        self
+    }
+
     pub fn recolored(mut self, change: impl Fn(Rgb) -> Rgb) -> Self {
         self.parts.iter_mut().for_each(|(_, color)| *color = change(*color));
         self

@@ -29,13 +29,35 @@ fn greyed_dimmed_and_recoloured_twins_are_no_hits() {
 
 #[test]
 fn a_button_with_other_text_is_no_hit() {
-    for (text, other) in [("Level 12", "Level 13"), ("Sound On", "Sound Off"), ("Retry", "Reply"), ("Buy", "Buy 10")] {
+    for (text, other) in [
+        ("Level 12", "Level 13"),
+        ("Sound On", "Sound Off"),
+        ("Retry", "Reply"),
+        ("Buy", "Buy 10"),
+        ("Stage 1-3", "Stage 1-8"),
+    ] {
         for scale in [0.8, 1.0, 1.6] {
             let (button, mut screen) = (Art::button(text, GREEN, WHITE), Screen::busy(300, 200, 5));
             let place = screen.draw(&button, 30.0, 20.0, scale);
             screen.draw(&Art::button(other, GREEN, WHITE), 30.0, 110.0, scale);
             assert_hits(&screen.find(&button), &[place]);
         }
+    }
+}
+
+#[test]
+fn an_item_with_another_rim_or_emblem_is_no_hit() {
+    let item = |rim, emblem| {
+        Art::disc(72.0, rim).under(Art::icon(64.0, 17)).under(Art::disc(18.0, [20, 60, 90])).under(emblem)
+    };
+    let (gold, purple) = ([240, 190, 30], [170, 110, 220]);
+    let (dash, bar) = (|| Art::plate(13.0, 4.0, WHITE), || Art::plate(4.0, 13.0, WHITE));
+    for scale in [0.8, 1.0, 1.5] {
+        let mut screen = Screen::busy(400, 140, 18);
+        let place = screen.draw(&item(gold, dash()), 10.0, 15.0, scale);
+        screen.draw(&item(purple, dash()), 140.0, 15.0, scale);
+        screen.draw(&item(gold, bar()), 270.0, 15.0, scale);
+        assert_hits(&screen.find(&item(gold, dash())), &[place]);
     }
 }
 
@@ -70,6 +92,18 @@ fn a_flat_template_finds_its_patch_and_nothing_else() {
     screen.draw(&Art::plate(30.0, 20.0, [40, 40, 200]), 140.0, 50.0, 1.0);
     screen.draw(&Art::plate(100.0, 100.0, red), 190.0, 90.0, 1.0);
     assert_hits(&screen.find(&patch), &places);
+}
+
+#[test]
+fn flat_tiles_are_found_across_thin_gaps() {
+    let (red, blue) = (Art::plate(36.0, 36.0, [220, 30, 30]), Art::plate(36.0, 36.0, [30, 30, 220]));
+    let (mut screen, mut places) = (Screen::plain(200, 130, WHITE), Vec::new());
+    for (at, kind) in "rrbrbrbbrrbrrbr".chars().enumerate() {
+        let (x, y) = ((6 + at % 5 * 38) as f32, (8 + at / 5 * 38) as f32);
+        let place = screen.draw(if kind == 'r' { &red } else { &blue }, x, y, 1.0);
+        places.extend((kind == 'r').then_some(place));
+    }
+    assert_hits(&screen.find(&red), &places);
 }
 
 #[test]
