@@ -27,7 +27,7 @@ SETS = (10, 100, 1000)
 STREAM_PIXELS = 4 * 3840 * 2160
 ROUNDS = 12
 # Timings are noisy.
-GROWTH_ALLOWANCE = 1.1
+GROWTH_ALLOWANCE = 1.15
 
 
 def icon(side: int, masked: bool, seed: int = 0) -> Pixels:

@@ -42,7 +42,7 @@ const MAX_COVERED: f32 = 0.6;
 const TOLERANCE: f32 = 0.45;
 /// Painted art is animated and shaded, and has no twins that differ by a stroke, so variety and colour add tolerance.
 const VARIETY_BONUS: f32 = 0.12;
-const COLOR_BONUS: f32 = 3.4;
+const COLOR_BONUS: f32 = 3.1;
 const MAX_COLORFULNESS: f32 = 0.3;
 /// Few cells match by chance, so tolerance goes with this power of their number, up to `PLENTY`.
 const EVIDENCE_POWER: f32 = 0.45;

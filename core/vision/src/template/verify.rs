@@ -20,6 +20,8 @@ const NEXT_CELL: f32 = 0.45;
 const WORTHWHILE: f32 = 1.3;
 /// How far alignment may promise to fall short of a perfect correlation: this, plus this share of the tolerance.
 const HOPE: (f32, f32) = (0.035, 0.12);
+/// A picture that is too fine for the scan looks poor in the rough passes too, so it gets this many times the hope.
+const STAND_IN_HOPE: f32 = 3.0;
 /// Alignment starts this share of the way to the least size.
 const START_SMALL: f32 = 0.15;
 /// Steps, in cells, at which the rough and the fine pass stop.
@@ -108,6 +110,7 @@ pub fn verify(sampler: &mut Sampler, frame: &Frame, model: &Model, seed: &Seed, 
 fn aligned(sampler: &mut Sampler, frame: &Frame, model: &Model, seed: &Seed, slack: f32) -> Option<Found> {
     let finest = |pose: Pose| model.finest_cell(model.scale(pose));
     let mut pose = seed.leash.start;
+    let slack = if model.stand_in.is_some() { slack * STAND_IN_HOPE } else { slack };
     let hope = (HOPE.0 + HOPE.1 * score::tolerance(model.view(finest(pose)))) * slack;
     // A box that is too large takes in what lies around the template, which can hold it there. So start small.
     let shrunk = seed.leash.sizes.0.powf(START_SMALL);

@@ -7,6 +7,7 @@ use super::model::Mode;
 use super::palette::Palette;
 use super::rim::Rim;
 use super::sample::{Filter, LUMA, Planes, Pose, Sampler};
+use super::silhouette::{Ink, SLOPE};
 use crate::Frame;
 
 /// A cell counts from this share of opaque pixels on, and fully at `SOLID`. The rest of it shows the background.
@@ -114,12 +115,13 @@ impl View {
             each.clone().map(|at| place(at / cols, rows)).collect(),
         ];
         let slopes = planes.each_ref().map(|plane| slopes(plane, size));
+        let noise = if matches!(mode, Mode::Silhouette(Ink::Rgb(_), _)) { NOISE * f32::from(SLOPE) } else { NOISE };
         let leeway = each.clone().map(|at| {
             let steepness = |plane: usize| slopes[plane][0][at].powi(2) + slopes[plane][1][at].powi(2);
             let own = (steepness(0) + CHROMA_WEIGHT * (steepness(1) + steepness(2))).sqrt();
             // A silhouette's surround need not be even, only unlike the ink.
             let shown = if matches!(mode, Mode::Silhouette(..)) { planes[0][at] / 255.0 } else { planes[3][at] };
-            NOISE + DRIFT * own + BACKGROUND * (1.0 - shown + DRIFT * steepness(3).sqrt())
+            noise + DRIFT * own + BACKGROUND * (1.0 - shown + DRIFT * steepness(3).sqrt())
         });
         let leeway = leeway.collect();
 
