@@ -27,6 +27,8 @@ const MIDDLE_WEIGHT: f32 = 0.56;
 const MIDDLE: (f32, f32) = (0.3, 0.5);
 const RIM: (f32, f32) = (0.5, 0.8);
 const RIM_WEIGHT: f32 = 0.25;
+/// A silhouette has only its outline, so there they count this much: an opening in it means another shape.
+const OUTLINE_WEIGHT: f32 = 2.5;
 /// Another emblem is a small, sharp mismatch near the middle of art that otherwise fits, and no tolerance excuses it.
 /// In a window of this side, it may be this many deviations plus this share of the mismatch over the whole.
 const EMBLEM_WINDOW: usize = 3;
@@ -120,7 +122,7 @@ fn verdict<S: Simd>(simd: S, view: &View, patch: &Planes, mode: Mode) -> Verdict
         }
         Mode::Luma | Mode::Silhouette(..) => 0.0,
     };
-    Verdict { shape: score_of(shape_misfit(simd, view, &cells)), color: score_of(color) }
+    Verdict { shape: score_of(shape_misfit(simd, view, &cells, mode)), color: score_of(color) }
 }
 
 /// The mismatch that a hit may have, in the template's deviations.
@@ -132,7 +134,8 @@ pub fn tolerance(view: &View) -> f32 {
 }
 
 #[inline(always)]
-fn shape_misfit<S: Simd>(simd: S, view: &View, cells: &Mismatch) -> f32 {
+fn shape_misfit<S: Simd>(simd: S, view: &View, cells: &Mismatch, mode: Mode) -> f32 {
+    let rim_weight = if matches!(mode, Mode::Silhouette(..)) { OUTLINE_WEIGHT } else { RIM_WEIGHT };
     let (weights, cols) = (&view.planes[3], view.size.0);
     let [mut local, mut middle] = [0; 2].map(|_| vec![0.0; weights.len() + (WINDOW - 1) * cols + 2 * LANES]);
     let (mut whole, mut plain, mut covered, mut heaviest) = (zero(simd), zero(simd), zero(simd), zero(simd));
@@ -143,7 +146,7 @@ fn shape_misfit<S: Simd>(simd: S, view: &View, cells: &Mismatch) -> f32 {
         plain = load(simd, &cells.squares, at).mul_add(kept, plain);
         (covered, heaviest) = (forgiven.mul_add(weight, covered), heaviest.max(weight));
         let squares = excess * excess * kept;
-        (squares * view.off_spine(simd, at, RIM).mul_add(RIM_WEIGHT - 1.0, 1.0))
+        (squares * view.off_spine(simd, at, RIM).mul_add(rim_weight - 1.0, 1.0))
             .store_slice(&mut local[at..at + LANES]);
         (squares * view.off_spine(simd, at, MIDDLE).mul_add(-1.0, 1.0)).store_slice(&mut middle[at..at + LANES]);
     }
