@@ -5,15 +5,13 @@ use super::grid::Grid;
 use super::net::{CELL_SIDE, Embedding};
 use super::reading::Reading;
 use super::roster::Roster;
-use super::signature::{self, Signature, VALUES};
+use super::signature::{self, EXACT_COPY, Signature, VALUES};
 use crate::board::Kind;
-use crate::shrink::{Shrinker, Window};
+use crate::shrink::Shrinker;
 use crate::{Cell, Content, Error, Frame, Image, PixelFormat, Result};
 
 /// A cell is a copy of an example within 14 levels a channel, which allows for a crop that is a little off.
 const COPY: u32 = 14 * VALUES;
-/// Within this it is so exact a copy that it cannot be a bonus or locked form of the piece.
-const EXACT_COPY: u32 = 4 * VALUES;
 /// The log odds by which another example must suit a piece better than that of its group.
 const CLEARLY_BETTER: f32 = 1.0;
 /// What a sprite is laid on, and the share of a cell that it is taken to fill.
@@ -111,7 +109,7 @@ fn look_of(mut picture: Image, opaque: bool) -> Result<Embedding> {
     let fill = if opaque { [1.0; 2] } else { [width, height].map(|side| SPRITE_FILL * side / width.max(height)) };
     let [across, down] = fill.map(|fill| ((fill * CELL_SIDE as f32).round() as usize).max(1));
     let mut shrinker = Shrinker::new();
-    let small = shrinker.shrink_window(&picture.frame(), Window { x: 0.0, y: 0.0, width, height }, across, down);
+    let small = shrinker.shrink(&picture.frame(), across, down);
     let side = 3 * CELL_SIDE;
     let pixel = |index: usize| {
         let x = (index % CELL_SIDE).wrapping_sub((CELL_SIDE - across) / 2);

@@ -11,7 +11,7 @@ use crate::{Frame, PixelFormat, Point, Rect, threads};
 /// The least side of the finder's picture: one vote of its coarsest layer.
 const MIN_SIDE: usize = 32;
 
-/// Touching fresh megabytes takes a third as long as a whole read, so the latest eye is kept for the next call.
+/// Fresh megabytes cost a page fault for every page, so the latest eye is kept for the next call.
 static SPARE: Mutex<Option<Eye>> = Mutex::new(None);
 
 #[derive(Debug, Default)]

@@ -21,7 +21,7 @@ struct Split {
     odd: Tones,
     /// The look that it did not match.
     usual: Tones,
-    /// The count of arrivals at which it lapses.
+    /// The count of [arrivals](super::history::History::arrivals) at which it lapses.
     until: u32,
 }
 
@@ -38,17 +38,16 @@ struct Strike {
 pub struct Lessons {
     splits: Vec<Split>,
     strikes: Vec<Strike>,
-    arrivals: u32,
 }
 
 impl Lessons {
     /// Learns from the refusal to swap `a` and `b` on `board`, which is what `tracker` last saw.
-    pub fn refused(&mut self, board: &Board, tracker: &Tracker, a: Place, b: Place) {
+    pub fn refused(&mut self, board: &Board, tracker: &Tracker, a: Place, b: Place, arrivals: u32) {
         let mut lines = promised_lines(board, a, b).chain(promised_lines(board, b, a));
         let split = lines.find_map(|line| odd_one_out(board, tracker, line));
         if let Some(split) = split.filter(|_| MAX_KINDS + self.splits.len() <= usize::from(Kind::MAX)) {
             let first = self.splits.iter().all(|earlier| earlier.kind != split.kind);
-            let until = if first { self.arrivals.saturating_add(TRIAL_ARRIVALS) } else { u32::MAX };
+            let until = if first { arrivals.saturating_add(TRIAL_ARRIVALS) } else { u32::MAX };
             return self.splits.push(Split { until, ..split });
         }
         // Two refusals with different partners single out the piece that will not move.
@@ -62,13 +61,13 @@ impl Lessons {
 
     /// The cell at `place`, as the tracker has it and the lessons correct it.
     #[inline]
-    pub fn cell(&self, tracker: &Tracker, place: Place) -> Cell {
+    pub fn cell(&self, tracker: &Tracker, place: Place, arrivals: u32) -> Cell {
         let mut cell = tracker.cell(place);
         if cell.movable() && self.strikes.iter().any(|strike| strike.locked && strike.place == place) {
             cell.content = Content::Locked;
         }
         for (index, split) in self.splits.iter().enumerate() {
-            if cell.kind == Some(split.kind) && self.arrivals < split.until {
+            if cell.kind == Some(split.kind) && arrivals < split.until {
                 let tones = tracker.signature(place).tones();
                 if split.odd.distance(&tones) < split.usual.distance(&tones) {
                     cell.kind = Some((MAX_KINDS + index) as Kind);
@@ -78,9 +77,8 @@ impl Lessons {
         cell
     }
 
-    /// Drops the strikes against pieces that are gone, and notes how many pieces have arrived in new cells so far.
-    pub fn expire(&mut self, tracker: &Tracker, arrivals: u32) {
-        self.arrivals = arrivals;
+    /// Drops the strikes against pieces that are gone.
+    pub fn expire(&mut self, tracker: &Tracker) {
         self.strikes.retain(|strike| {
             let cell = tracker.cell(strike.place);
             cell.content == Content::Unknown || cell.kind == strike.kind

@@ -11,6 +11,7 @@ mod drift;
 mod examples;
 mod eye;
 mod grid;
+mod guide;
 mod hints;
 mod history;
 mod kinds;
@@ -25,8 +26,8 @@ mod signature;
 mod tracker;
 
 use self::drift::Drift;
-use self::examples::Examples;
 use self::eye::Eye;
+use self::guide::Guide;
 pub use self::hints::Hints;
 use self::history::History;
 use self::lessons::Lessons;
@@ -37,7 +38,7 @@ use crate::{Frame, Result};
 
 /// The board in a frame of any match-3 game, or `None` where there is none.
 pub fn read_board(frame: &Frame<'_>) -> Option<Board> {
-    let reading = Eye::with(|eye| Hints::default().find(eye, frame, &Examples::default(), None))?;
+    let reading = Eye::with(|eye| Guide::default().find(eye, frame, None))?;
     let grid = reading.grid;
     Some(Board { lattice: grid.lattice, rows: grid.rows, cols: grid.cols, cells: reading.cells, names: Vec::new() })
 }
@@ -45,8 +46,7 @@ pub fn read_board(frame: &Frame<'_>) -> Option<Board> {
 /// Reads frame after frame of one game, and keeps its geometry and kind ids stable.
 #[derive(Debug, Default)]
 pub struct BoardReader {
-    hints: Hints,
-    examples: Examples,
+    guide: Guide,
     roster: Roster,
     tracker: Option<Tracker>,
     drift: Drift,
@@ -66,10 +66,9 @@ impl BoardReader {
 
     /// A reader that is told something about the game.
     pub fn with_hints(hints: Hints) -> Result<Self> {
-        hints.check()?;
-        let examples = Examples::new(&hints.examples)?;
-        let board = Board { names: examples.names.clone(), ..Board::default() };
-        Ok(Self { hints, roster: examples.roster(), examples, board, ..Self::default() })
+        let guide = Guide::new(&hints)?;
+        let board = Board { names: guide.examples.names.clone(), ..Board::default() };
+        Ok(Self { roster: guide.examples.roster(), guide, board, ..Self::default() })
     }
 
     /// The board in the next frame, or `None` where there is none or its pieces are too much in motion to place.
@@ -102,17 +101,17 @@ impl BoardReader {
         let unchanged =
             |place| before.get(place).zip(self.board.get(place)).is_some_and(|(old, new)| old.kind == new.kind);
         if let Some(tracker) = self.tracker.as_ref().filter(|_| self.in_sight && unchanged(a) && unchanged(b)) {
-            self.lessons.refused(&self.board, tracker, a, b);
+            self.lessons.refused(&self.board, tracker, a, b, self.history.arrivals());
         }
     }
 
     /// Forgets all but the hints.
     pub fn reset(&mut self) {
-        (self.tracker, self.roster, self.history) = (None, self.examples.roster(), History::default());
+        (self.tracker, self.roster, self.history) = (None, self.guide.examples.roster(), History::default());
     }
 
     fn update(&mut self, frame: &Frame<'_>) -> Option<()> {
-        let region = self.hints.region.map_or(Some(frame.bounds()), |region| region.intersect(frame.bounds()))?;
+        let region = self.guide.region.map_or(Some(frame.bounds()), |region| region.intersect(frame.bounds()))?;
         let frame = frame.crop(region).ok()?;
         self.tracker.take_if(|tracker| !tracker.fits(&frame));
         if !self.tracker.as_mut().is_some_and(|tracker| tracker.recognise(&frame)) {
@@ -122,9 +121,9 @@ impl BoardReader {
         let (grid, lattice) = (tracker.board, tracker.board.lattice);
         let lattice = Lattice { x0: lattice.x0 + region.x as f32, y0: lattice.y0 + region.y as f32, ..lattice };
         self.board.reset(lattice, grid.rows, grid.cols);
-        self.lessons.expire(tracker, self.history.arrivals());
+        self.lessons.expire(tracker);
         for (place, cell) in grid.places().zip(&mut self.board.cells) {
-            *cell = self.lessons.cell(tracker, place);
+            *cell = self.lessons.cell(tracker, place, self.history.arrivals());
         }
         self.history.note(&mut self.board);
         Some(())
@@ -132,20 +131,20 @@ impl BoardReader {
 
     fn read_afresh(&mut self, frame: &Frame<'_>) -> Option<()> {
         let known = self.tracker.as_ref().map(|tracker| tracker.board);
-        let mut reading = Eye::with(|eye| self.hints.find(eye, frame, &self.examples, known))?;
+        let mut reading = Eye::with(|eye| self.guide.find(eye, frame, known))?;
         let same_art = self.roster.knows(&reading);
         if same_art && known.is_some_and(|known| self.drift.doubts(&known, &reading)) {
             return None;
         }
         if !same_art {
-            self.roster = self.examples.roster();
+            self.roster = self.guide.examples.roster();
         }
         if !same_art || known != Some(reading.grid) {
             (self.tracker, self.history, self.lessons) = Default::default();
             self.layout = self.layout.wrapping_add(1);
         }
         self.roster.renumber(&mut reading);
-        self.examples.correct(frame, &mut reading);
+        self.guide.examples.correct(frame, &mut reading);
         self.tracker.get_or_insert_with(|| Tracker::new(frame, reading.grid)).learn(frame, &reading.cells);
         Some(())
     }

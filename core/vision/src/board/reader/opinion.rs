@@ -3,13 +3,11 @@
 use super::eye::Eye;
 use super::grid::Grid;
 use super::net::{Odds, Sight};
-use super::signature::VALUES;
+use super::signature::EXACT_COPY;
 use crate::Frame;
 
 /// Probabilities of "movable" between these leave a cell in doubt.
 const DOUBT: std::ops::Range<f32> = 0.15..0.85;
-/// Cells within 4 levels a channel show the same sprite on the same ground.
-const COPY: u32 = 4 * VALUES;
 
 /// What each cell of `grid` holds.
 pub fn form(eye: &mut Eye, frame: &Frame<'_>, grid: &Grid) -> Vec<Sight> {
@@ -26,7 +24,7 @@ pub fn form(eye: &mut Eye, frame: &Frame<'_>, grid: &Grid) -> Vec<Sight> {
     let mut left: Vec<usize> = (0..sights.len()).filter(|&index| sights[index].odds.hole < 0.5).collect();
     while let Some(&first) = left.first() {
         let copies: Vec<usize> =
-            left.extract_if(.., |index| signatures[*index].distance(&signatures[first]) < COPY).collect();
+            left.extract_if(.., |index| signatures[*index].distance(&signatures[first]) < EXACT_COPY).collect();
         let odds = Odds::mean(copies.iter().map(|&index| sights[index].odds));
         copies.iter().for_each(|&index| sights[index].odds = odds);
     }

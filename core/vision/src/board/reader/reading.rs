@@ -8,7 +8,7 @@ use crate::board::{Kind, SURE};
 use crate::{Cell, Content, Place};
 
 /// The least rows and columns.
-const MIN_SIDE: usize = 4;
+pub const MIN_SIDE: usize = 4;
 /// The log odds by which a piece must be nearer to its own kind than to any other, or it is given none.
 const CLEAR_KIND: f32 = 1.0;
 /// A mere likeness to a piece must not get an obstacle swapped, so a piece with no twin has to be this probable.

@@ -11,6 +11,9 @@ const PARTS: usize = SIDE + 2;
 const INNER: usize = SIDE - 2;
 /// The bytes that carry a sample.
 pub const VALUES: u32 = (SIDE * SIDE * 3) as u32;
+/// [Averaged](averaged) signatures within 4 levels a channel show the same sprite on the same ground, and not a bonus
+/// or locked form of it.
+pub const EXACT_COPY: u32 = 4 * VALUES;
 
 /// Samples of red, green and blue, then zeros up to a whole number of vectors.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

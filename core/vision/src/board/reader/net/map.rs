@@ -1,5 +1,7 @@
 //! What flows between layers.
 
+use crate::Place;
+
 /// Rows of pixels of channels, inside a border of zeros one pixel wide, so that a convolution needs no edge cases.
 #[derive(Debug, Default)]
 pub struct Map {
@@ -67,8 +69,7 @@ impl Map {
 
     /// Every row and column, row after row.
     pub fn places(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
-        let cols = self.cols;
-        (0..self.rows).flat_map(move |row| (0..cols).map(move |col| (row, col)))
+        Place::all(self.rows, self.cols).map(Into::into)
     }
 
     /// Adds `other`, enlarged by `factor`.
