@@ -192,6 +192,7 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=3e-3)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
+    options.out.mkdir(parents=True, exist_ok=True)
     workers = max(1, len(os.sched_getaffinity(0)) - 1)
     chunks = iter(DataLoader(Sheets(options.art, options.seed), batch_size=None, num_workers=workers, in_order=False))
     torch.manual_seed(options.seed)
