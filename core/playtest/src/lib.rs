@@ -1,0 +1,1 @@
+//! The blind play-test gateway and its records.

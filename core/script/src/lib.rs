@@ -1,0 +1,1 @@
+//! The sandbox for scripts, and the agents that write them.
