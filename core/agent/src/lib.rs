@@ -5,23 +5,32 @@
 
 mod act;
 mod ask;
+// Its types are for the crates of tapsight itself, and may change with any release.
+#[doc(hidden)]
+pub mod behaviour;
 mod board;
 mod choose;
 mod conditions;
+#[allow(missing_docs)]
 mod context;
 mod crosshair;
 pub mod guards;
+#[allow(missing_docs)]
 mod health;
 mod history;
+#[allow(missing_docs)]
 mod link;
 mod machine;
 mod mission;
 mod observation;
+#[allow(missing_docs)]
 mod observe;
 mod options;
 mod prompt;
 mod sources;
+#[allow(missing_docs)]
 mod stall;
+#[allow(missing_docs)]
 mod turn;
 mod words;
 mod workflow;

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use tapsight_protocol::{Action, Outcome, Stop};
 
+use crate::behaviour::Probe;
 use crate::machine::{Notice, Reply, Request};
 use crate::observation::{Look, Observation};
 
@@ -46,6 +47,8 @@ pub struct Mailbox {
     now: Duration,
     pub request: Option<Request>,
     pub reply: Option<Reply>,
+    /// What the host is to run on the frame that is asked for.
+    pub probe: Option<Probe>,
     /// Once this is set, every request fails with it, so that the behaviour winds up by itself.
     pub halt: Option<End>,
     pub notices: Vec<Notice>,

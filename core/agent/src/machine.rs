@@ -11,6 +11,7 @@ use tapsight_pack::Pack;
 use tapsight_protocol::{Action, Answer, AppState, Candidate, Event, Offer, Pick, Question, Stop};
 use tapsight_vision::{Board, Place, Point, Result};
 
+use crate::behaviour::{Behaviour, Probe};
 use crate::context::Context;
 use crate::link::{End, Link};
 use crate::observation::{Look, Observation};
@@ -93,10 +94,21 @@ pub struct Agent {
 impl Agent {
     /// An agent for the task in `options`. The default pack stands for none.
     pub fn new(options: PlayOptions, pack: Arc<Pack>) -> Result<Self> {
+        Self::behaving(None, options, pack)
+    }
+
+    /// The same, with a behaviour in place of that task.
+    pub fn behaving(behaviour: Option<Arc<dyn Behaviour>>, options: PlayOptions, pack: Arc<Pack>) -> Result<Self> {
         options.check(&pack)?;
+        behaviour.iter().try_for_each(|behaviour| behaviour.check(&pack))?;
         let link = Link::default();
-        let behaviour = Box::pin(workflow::run(Context::new(link.clone(), options, pack)));
+        let behaviour = Box::pin(workflow::run(Context::new(link.clone(), options, pack), behaviour));
         Ok(Self { link, behaviour, open: None })
+    }
+
+    /// What to run on the frame that answers [`Request::Observe`], for [`Observation::finding`].
+    pub fn take_probe(&mut self) -> Option<Probe> {
+        self.link.mailbox().probe.take()
     }
 
     /// The request that a poll at `now` would merely repeat.

@@ -7,6 +7,7 @@ use tapsight_pack::words::squeeze;
 use tapsight_pack::{Condition, Mission, Step};
 use tapsight_protocol::{Action, Choice, Chosen, Effect, Event, MissionEnd, Origin, Pick, Stop, Summary};
 
+use crate::behaviour::Behaviour;
 use crate::conditions::{Witness, describe};
 use crate::context::Context;
 use crate::link::{End, Flow, seconds};
@@ -21,12 +22,29 @@ const STEPS_PER_READING: usize = 5;
 
 /// Runs a mission to its end, and reports it.
 pub async fn run(context: &mut Context, name: &str, mission: Arc<Mission>, attempt: u32) -> (bool, End) {
-    context.begin(Arc::clone(&mission));
+    let mut run = open(context, name, &mission, attempt);
+    let end = run.work().await.err().unwrap_or_else(|| End::mission(Stop::Done, "its steps are done"));
+    close(run, name, end).await
+}
+
+/// Runs a behaviour to its end, and reports it as a mission.
+pub async fn behave(context: &mut Context, behaviour: &dyn Behaviour) -> (bool, End) {
+    let (name, mission) = (behaviour.name(), Arc::new(behaviour.mission()));
+    let run = open(context, &name, &mission, 1);
+    run.context.link.mailbox().heeds_outcome = false;
+    let end = behaviour.work(run.context).await.map_or_else(|end| end, |done| End::mission(Stop::Done, done));
+    close(run, &name, end).await
+}
+
+fn open<'a>(context: &'a mut Context, name: &str, mission: &'a Arc<Mission>, attempt: u32) -> Run<'a> {
+    context.begin(Arc::clone(mission));
     context.report(Event::Mission { name: name.into(), goal: mission.goal.clone(), attempt });
     let (started, steps_before) = (context.link.now(), context.summary.steps);
-    let mut run = Run { context, mission: &mission, witness: Witness::default(), started, steps_before };
-    let end = run.work().await.err().unwrap_or_else(|| End::mission(Stop::Done, "its steps are done"));
-    let Run { context, witness, .. } = run;
+    Run { context, mission, witness: Witness::default(), started, steps_before }
+}
+
+async fn close(run: Run<'_>, name: &str, end: End) -> (bool, End) {
+    let Run { context, mission, witness, started, steps_before } = run;
     // The last of the moves that were asked for may well end the level.
     let is_gone = matches!(end.stop, Stop::NoBoard | Stop::NeverSettled);
     let end = context.check_moves().err().filter(|_| is_gone).unwrap_or(end);

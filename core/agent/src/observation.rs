@@ -46,6 +46,9 @@ pub struct Observation {
     /// The errors that the game has logged since the last observation.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub errors: Vec<String>,
+    /// What the agent's probe found, if it had one.
+    #[serde(skip_serializing_if = "serde_json::Value::is_null")]
+    pub finding: serde_json::Value,
 }
 
 /// How a board is lit. Games dim it behind a dialog, and all but one swap of it in a tutorial.

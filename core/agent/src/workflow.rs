@@ -6,6 +6,7 @@ use std::sync::Arc;
 use tapsight_pack::{Limits, Mission, Next, Workflow};
 use tapsight_protocol::{Event, Stop, Summary};
 
+use crate::behaviour::Behaviour;
 use crate::context::Context;
 use crate::link::End;
 use crate::mission;
@@ -16,13 +17,16 @@ const PLAY: (&str, &str) = ("play", "Play the game, and clear its levels in orde
 /// The steps of such a run, on top of any moves that were asked for. An endless game would otherwise never end it.
 const PLAY_STEPS: usize = 1000;
 
-pub async fn run(mut context: Context) -> Stop {
+pub async fn run(mut context: Context, behaviour: Option<Arc<dyn Behaviour>>) -> Stop {
     let pack = Arc::clone(&context.pack);
-    let (passed, end) = match context.options.task.clone() {
-        Task::Play => free(&mut context, PLAY.1.into()).await,
-        Task::Goal(goal) => free(&mut context, goal).await,
-        Task::Mission(name) => mission::run(&mut context, &name, Arc::new(pack.missions[&name].clone()), 1).await,
-        Task::Workflow(name) => follow(&mut context, &pack.workflows[&name]).await,
+    let (passed, end) = match (behaviour, context.options.task.clone()) {
+        (Some(behaviour), _) => mission::behave(&mut context, &*behaviour).await,
+        (None, Task::Play) => free(&mut context, PLAY.1.into()).await,
+        (None, Task::Goal(goal)) => free(&mut context, goal).await,
+        (None, Task::Mission(name)) => {
+            mission::run(&mut context, &name, Arc::new(pack.missions[&name].clone()), 1).await
+        }
+        (None, Task::Workflow(name)) => follow(&mut context, &pack.workflows[&name]).await,
     };
     let summary = Summary { passed, stop: Some(end.stop), reason: end.reason, ..context.summary.clone() };
     context.report(Event::End(summary));

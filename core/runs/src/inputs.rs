@@ -18,6 +18,9 @@ use crate::{Error, Result, Trace, VERSION};
 struct Start {
     version: u32,
     options: PlayOptions,
+    /// What ran in place of the task in `options`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    behaviour: Option<String>,
 }
 
 /// Some polls, and then a reply.
@@ -40,11 +43,11 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn create(folder: &Path, options: &PlayOptions) -> Result<Self> {
+    pub fn create(folder: &Path, options: &PlayOptions, behaviour: Option<String>) -> Result<Self> {
         let mut file = Writer::create(folder.join(INPUTS))?;
         // Not the trace, which others read meanwhile: on Windows a lock keeps readers out.
         file.set_busy(true);
-        file.push(&Start { version: VERSION, options: options.clone() });
+        file.push(&Start { version: VERSION, options: options.clone(), behaviour });
         Ok(Self { file, polls: Vec::new(), board: Board::default() })
     }
 
@@ -103,7 +106,10 @@ pub fn decide_again(folder: impl AsRef<Path>, pack: Arc<Pack>) -> Result<Option<
 fn feed_back(folder: impl AsRef<Path>, pack: Arc<Pack>) -> Result<Vec<Event>> {
     let path = folder.as_ref().join(INPUTS);
     let mut lines = Reader::open(&path)?;
-    let Start { options, .. } = lines.next()?.ok_or_else(|| Error::read(&path, "it is empty"))?;
+    let Start { options, behaviour, .. } = lines.next()?.ok_or_else(|| Error::read(&path, "it is empty"))?;
+    if let Some(name) = behaviour {
+        return Err(Error::read(&path, format_args!("only play can be decided again, and this run is {name:?}")));
+    }
     let mut agent = Agent::new(options, pack).map_err(|cause| Error::read(&path, cause))?;
     let (mut events, mut board) = (Vec::new(), Board::default());
     while let Some(Line { polls, mut reply, cells }) = lines.next()? {

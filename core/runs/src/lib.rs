@@ -9,6 +9,7 @@ mod lines;
 mod recorder;
 mod report;
 mod trace;
+mod whole;
 
 pub use error::{Error, Result};
 pub use folder::{ANIMATION, FRAMES, REPORT, REPORT_DATA, RunFolder, SINGLE_FILE, TRACE, inside};
@@ -17,3 +18,4 @@ pub use inputs::decide_again;
 pub use recorder::Recorder;
 pub use report::{page, page_with_data, rebuild_report};
 pub use trace::{Trace, VERSION};
+pub use whole::write_whole;

@@ -1,6 +1,7 @@
 //! Writing a run as it goes.
 
 use std::fs;
+use std::io::Write;
 use std::time::Duration;
 
 use tapsight_agent::{PlayOptions, Reply};
@@ -10,6 +11,7 @@ use tapsight_vision::Image;
 use crate::folder::{FRAMES, JUNIT, TRACE};
 use crate::inputs::Journal;
 use crate::lines::Writer;
+use crate::whole::replace;
 use crate::{Error, Result, RunFolder, encode_jpeg, junit, report};
 
 /// Fills a run's folder. Each event reaches the system as one whole line, after the frames that it names.
@@ -23,11 +25,12 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Begins the files.
-    pub fn new(folder: RunFolder, header: Header, options: &PlayOptions) -> Result<Self> {
+    /// Begins the files. `behaviour` names what runs in place of the task in `options`.
+    pub fn new(folder: RunFolder, header: Header, options: &PlayOptions, behaviour: Option<String>) -> Result<Self> {
         let frames = folder.path().join(FRAMES);
         fs::create_dir_all(&frames).map_err(|cause| Error::write(&frames, cause))?;
-        let (trace, journal) = (Writer::create(folder.path().join(TRACE))?, Journal::create(folder.path(), options)?);
+        let (trace, journal) =
+            (Writer::create(folder.path().join(TRACE))?, Journal::create(folder.path(), options, behaviour)?);
         let report = report::Writer::create(folder.path(), &header)?;
         let mut recorder = Self { folder, header: header.clone(), trace, journal, report };
         recorder.event(&Event::Run(header))?;
@@ -51,7 +54,7 @@ impl Recorder {
             return Ok(());
         }
         let jpeg = encode_jpeg(image).map_err(|cause| Error::write(&path, cause))?;
-        fs::write(&path, jpeg).map_err(|cause| Error::write(&path, cause))
+        replace(&path, |file| file.write_all(&jpeg))
     }
 
     /// Adds a line to the trace, and shows it in the report. The last one also brings the JUnit file.
@@ -62,9 +65,9 @@ impl Recorder {
         self.report.add(event)?;
         self.report.publish()?;
         let Event::End(summary) = event else { return Ok(()) };
-        let path = self.folder.path().join(JUNIT);
-        let written = fs::write(&path, junit::render(&self.header, summary));
+        let junit = junit::render(&self.header, summary);
+        let written = replace(&self.folder.path().join(JUNIT), |file| file.write_all(junit.as_ref()));
         self.journal.end();
-        written.map_err(|cause| Error::write(&path, cause))
+        written
     }
 }

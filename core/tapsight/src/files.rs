@@ -28,6 +28,11 @@ pub fn decode(bytes: &[u8]) -> Result<Image> {
     decode_bytes(bytes).map_err(|Cause(cause)| Error::Decode { name: "the encoded image".into(), cause })
 }
 
+/// Writes a file, and any folders above it, so that a kill, a power cut or a full disk leaves the old or the new.
+pub fn write_whole(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
+    Ok(tapsight_runs::write_whole(path, bytes)?)
+}
+
 /// Writes a PNG, whatever the file is called.
 pub fn save_png(frame: &Frame<'_>, path: impl AsRef<Path>) -> Result<()> {
     fs::write(&path, encode_png(frame)).map_err(|cause| Error::write(path.as_ref(), cause))

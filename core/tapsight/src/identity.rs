@@ -1,11 +1,12 @@
 //! Which character or item is this? Perception's types, with their model and their files.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 pub use tapsight_vision::identity::*;
 
+use crate::files::write_whole;
 use crate::template_files::{pictures_in, refusal};
 use crate::{Error, Result, VisionError, files, threads};
 
@@ -52,12 +53,12 @@ pub fn load_registry(embedder: Embedder, path: impl AsRef<Path>) -> Result<Regis
 
 /// Writes a gallery's file. If that fails, a file that was there is unharmed.
 pub fn save_gallery(gallery: &Gallery, path: impl AsRef<Path>) -> Result<()> {
-    replace(path.as_ref(), &gallery.to_bytes())
+    write_whole(path.as_ref(), &gallery.to_bytes())
 }
 
 /// Writes a registry's file. If that fails, a file that was there is unharmed.
 pub fn save_registry(registry: &Registry, path: impl AsRef<Path>) -> Result<()> {
-    replace(path.as_ref(), &registry.to_bytes())
+    write_whole(path.as_ref(), &registry.to_bytes())
 }
 
 /// A file's contents. Of one that is none of ours only the start is read, which is enough to refuse it.
@@ -71,16 +72,6 @@ fn read(path: &Path) -> Result<Vec<u8>> {
         Ok(bytes)
     };
     read().map_err(|cause| refusal(path, cause))
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let partial = path.with_added_extension(format!("{}.partial", std::process::id()));
-    let written = File::create(&partial).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
-    written.and_then(|()| fs::rename(&partial, path)).map_err(|cause| {
-        // There may be nothing to remove, and the first error is the one to tell.
-        let _ = fs::remove_file(&partial);
-        Error::write(path, cause)
-    })
 }
 
 /// Names the file where it is at fault, and not where the model is.

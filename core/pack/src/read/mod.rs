@@ -37,6 +37,19 @@ pub(crate) struct FrontMatter {
     _name: String,
 }
 
+/// Reads any YAML file that people write, as a pack's files are read. Each problem names `file` and a line.
+pub fn read_document<T: DeserializeOwned + Default>(file: &str, bytes: &[u8]) -> Result<T, Problems> {
+    let mut problems = Problems::default();
+    let value = match text::decode(bytes).and_then(|text| Node::parse(&text)) {
+        Ok(root) => typed::read(file, &root, &mut problems),
+        Err((line, cause)) => {
+            problems.add(file, line, cause);
+            T::default()
+        }
+    };
+    problems.or(value)
+}
+
 impl Pack {
     /// Reads and checks a pack. `decode` turns a picture's file into pixels.
     pub fn read(files: &Files, decode: Decode) -> Result<Self, Problems> {

@@ -7,6 +7,7 @@ mod outline;
 mod page;
 
 use std::fs;
+use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -43,9 +44,7 @@ impl Writer {
     /// Replaces the one file that changes in a single move, because a script that is cut off gives nothing at all.
     pub fn publish(&self) -> Result<()> {
         let path = self.data.join(format!("{LATEST}.js"));
-        let draft = path.with_extension(std::process::id().to_string());
-        let written = fs::write(&draft, script(&self.outline.latest())).and_then(|()| fs::rename(&draft, &path));
-        written.map_err(|cause| Error::write(&path, cause))
+        crate::whole::replace(&path, |file| file.write_all(script(&self.outline.latest()).as_bytes()))
     }
 }
 

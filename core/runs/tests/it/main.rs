@@ -21,7 +21,7 @@ fn read(text: &[u8]) -> Result<Trace, String> {
 
 fn recorder(folder: &Path) -> Recorder {
     let header = Header { version: VERSION, task: Some("a \"b\"".into()), ..Header::default() };
-    Recorder::new(RunFolder::create(Some(folder)).unwrap(), header, &PlayOptions::default()).unwrap()
+    Recorder::new(RunFolder::create(Some(folder)).unwrap(), header, &PlayOptions::default(), None).unwrap()
 }
 
 #[test]

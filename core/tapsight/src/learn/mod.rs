@@ -21,6 +21,7 @@ use hindsight::Hindsight;
 pub use lessons::{Evidence, Kind, Lesson};
 pub use proposal::Proposal;
 
+use crate::files::write_whole;
 use crate::{Error, Result, VisionError, load_pack};
 
 /// The version of remembered runs and of proposals.
@@ -105,7 +106,7 @@ impl Memory {
         }
         proposals.iter().try_for_each(|proposal| save(&self.file("proposals", &proposal.id), proposal))?;
         let findings = Findings { runs: runs.len(), proposals, notes, report: self.folder.join("report.md") };
-        replace(&findings.report, format!("{findings}\n").as_bytes())?;
+        write_whole(&findings.report, format!("{findings}\n").as_bytes())?;
         Ok(findings)
     }
 
@@ -192,15 +193,7 @@ fn load<T: DeserializeOwned>(path: &Path) -> Result<T> {
 }
 
 fn save(path: &Path, value: &impl Serialize) -> Result<()> {
-    replace(path, &serde_json::to_vec(value).expect("memory is plain data"))
-}
-
-/// Writes a file whole or not at all. A pack ignores the hidden draft.
-fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let draft = path.with_file_name(format!(".tapsight-{}.tmp", std::process::id()));
-    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-    let written = folder.and_then(|()| fs::write(&draft, bytes)).and_then(|()| fs::rename(&draft, path));
-    written.map_err(|cause| Error::write(path, cause))
+    write_whole(path, &serde_json::to_vec(value).expect("memory is plain data"))
 }
 
 fn unreadable(path: &Path, cause: impl ToString) -> Error {

@@ -11,7 +11,8 @@ use tapsight_pack::{Pack, decode_text};
 
 use super::digest::hash;
 use super::lessons::{Kind, Lesson};
-use super::{VERSION, bad_input, replace, unreadable};
+use super::{VERSION, bad_input, unreadable};
+use crate::files::write_whole;
 use crate::{Error, Result, load_pack};
 
 /// The lines of a file that a diff shows before the new ones.
@@ -149,10 +150,10 @@ impl Proposal {
         let crlf = encode("\r\n");
         let end = if bytes.windows(crlf.len()).any(|window| window == crlf) { "\r\n" } else { "\n" };
         let gap = if bytes.is_empty() || bytes.ends_with(&encode("\n")) { "" } else { end };
-        replace(&path, &[bytes, &encode(&format!("{gap}{}{end}", self.lines.join(end)))].concat())?;
+        write_whole(&path, &[bytes, &encode(&format!("{gap}{}{end}", self.lines.join(end)))].concat())?;
         load_pack(folder).map(drop).or_else(|error| {
             match &old {
-                Some(old) => replace(&path, old)?,
+                Some(old) => write_whole(&path, old)?,
                 None => fs::remove_file(&path).map_err(|cause| Error::write(&path, cause))?,
             }
             Err(bad_input(format!("nothing was changed, since with {} added: {error}", self.id)))

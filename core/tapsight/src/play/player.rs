@@ -47,6 +47,7 @@ pub struct Player<'a> {
 impl Player<'_> {
     /// Refuses options that do not suit the pack or the chooser, before a device is opened or a folder made.
     pub fn check(&self) -> Result<()> {
+        self.setup.behaviour.iter().try_for_each(|behaviour| behaviour.check(&self.setup.pack))?;
         Ok(self.completed().options.check(&self.setup.pack)?)
     }
 

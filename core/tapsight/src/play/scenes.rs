@@ -29,7 +29,7 @@ pub struct Scenes {
     eyes: Eyes,
     finder: MarkFinder,
     cast: Cast,
-    text: Option<Arc<dyn ReadText>>,
+    pub text: Option<Arc<dyn ReadText>>,
     /// The templates that are only signs, but that a mission or a gesture names, so that they need marks.
     named: BTreeSet<String>,
     /// The latest first, each with its number.

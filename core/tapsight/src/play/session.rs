@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
+use tapsight_agent::behaviour::{Behaviour, Lens};
 use tapsight_agent::{Agent, Notice, PlayOptions, Reply, Request, Scene};
 use tapsight_pack::Pack;
 use tapsight_protocol::{Action, Event, Header, Jpeg, Summary, Time};
@@ -27,6 +28,8 @@ const NO_EMBEDDER: &str = "there is no model that tells pictures apart, so galle
 pub struct Setup {
     /// What to do, and within which limits.
     pub options: PlayOptions,
+    /// What to do in place of the task in `options`, such as a replay.
+    pub behaviour: Option<Arc<dyn Behaviour>>,
     /// What is known about the game.
     pub pack: Arc<Pack>,
     /// What is known about its board, in place of what the pack says.
@@ -69,6 +72,7 @@ pub struct Setup {
 pub struct Session {
     agent: Agent,
     perceiver: Perceiver,
+    embedder: Option<Embedder>,
     recorder: Option<Recorder>,
     #[cfg(feature = "study")]
     exporter: Option<Exporter>,
@@ -88,14 +92,15 @@ pub struct Session {
 impl Session {
     /// Refuses options that do not suit the pack, and begins the trace.
     pub fn new(setup: Setup) -> Result<Self> {
-        let Setup { options, pack, hints, text, embedder, characters, folder, model, .. } = setup;
-        let agent = Agent::new(options.clone(), Arc::clone(&pack))?;
+        let Setup { options, behaviour, pack, hints, text, embedder, characters, folder, model, .. } = setup;
+        let agent = Agent::behaving(behaviour.clone(), options.clone(), Arc::clone(&pack))?;
+        let behaviour = behaviour.map(|behaviour| behaviour.name());
         let header = Header {
             version: VERSION,
             tapsight: env!("CARGO_PKG_VERSION").into(),
             started: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
             pack: Some(pack.manifest.name.clone()).filter(|name| !name.is_empty()),
-            task: options.task.name().map(String::from),
+            task: behaviour.clone().or_else(|| options.task.name().map(String::from)),
             model,
         };
         let board_only = options.board_only(&pack);
@@ -104,7 +109,8 @@ impl Session {
             false => text.is_none().then_some(NO_TEXT),
         };
         let unnamed = (embedder.is_none() && (characters || !pack.galleries.is_empty())).then_some(NO_EMBEDDER);
-        let cast = embedder.map(|embedder| Cast::new(embedder, &pack, characters)).transpose()?.unwrap_or_default();
+        let cast =
+            embedder.clone().map(|embedder| Cast::new(embedder, &pack, characters)).transpose()?.unwrap_or_default();
         let mut scenes = Scenes::new(&pack, text.filter(|_| !board_only), cast);
         scenes.notes.extend(note.into_iter().chain(unnamed).map(String::from));
         #[cfg(feature = "study")]
@@ -113,9 +119,10 @@ impl Session {
             #[cfg(feature = "study")]
             exporter,
             agent,
+            embedder,
             allowed: pack.manifest.allow_errors.iter().map(|text| (text.clone(), false)).collect(),
             perceiver: Perceiver::new(pack, hints, scenes),
-            recorder: folder.map(|folder| Recorder::new(folder, header, &options)).transpose()?,
+            recorder: folder.map(|folder| Recorder::new(folder, header, &options, behaviour)).transpose()?,
             events: Vec::new(),
             summary: Summary::default(),
             picture: None,
@@ -148,6 +155,11 @@ impl Session {
         supplied.errors.iter().for_each(|error| self.log(error));
         let Some(&Request::Observe(look)) = self.agent.waits_on(now) else { return Ok(()) };
         let mut observation = timed(&mut self.time.perception, || self.perceiver.observe(frame, now, look, supplied))?;
+        if let Some(probe) = self.agent.take_probe() {
+            let (text, embedder) = (self.perceiver.scenes.text.as_deref(), self.embedder.as_ref());
+            let lens = Lens { frame, scene: observation.scene.as_ref(), text, embedder };
+            observation.finding = timed(&mut self.time.perception, || probe(lens));
+        }
         observation.errors = std::mem::take(&mut self.errors);
         self.reply(Reply::Observation(Box::new(observation)));
         Ok(())
