@@ -102,7 +102,7 @@ impl SampleGame {
     #[new]
     #[pyo3(signature = (
         seed = 0, *, size = None, style = None, language = "en", start = "title", taps_only = false, move_limit = None,
-        until = None, rows = None, elements = false, notice = false, fault = None, fault_after = None,
+        until = None, rows = None, elements = false, notice = false, fault = None, fault_after = None, stocked = false,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
@@ -119,6 +119,7 @@ impl SampleGame {
         notice: bool,
         fault: Option<&str>,
         #[pyo3(from_py_with = in_range)] fault_after: Option<u32>,
+        stocked: bool,
     ) -> PyResult<Self> {
         let usual = Options::default();
         let [width, height] = size.unwrap_or([usual.width, usual.height]);
@@ -135,6 +136,7 @@ impl SampleGame {
             rows: rows.unwrap_or(usual.rows),
             elements,
             notice,
+            stocked,
             fault: fault.map(str::parse).transpose().or_raise()?,
             fault_after: fault_after.unwrap_or(usual.fault_after),
         })
@@ -165,9 +167,11 @@ impl SampleGame {
         self.perform(py, Action::Swipe { from: point(start), to: point(end) })
     }
 
-    /// Presses a key, such as "enter".
-    fn press_key(&self, py: Python<'_>, key: String) -> PyResult<()> {
-        self.perform(py, Action::Key { key, hold_ms: 0 })
+    /// Presses a key, such as "enter", or a chord, and holds it for so many seconds.
+    #[pyo3(signature = (key, hold = 0.0))]
+    fn press_key(&self, py: Python<'_>, key: String, hold: f64) -> PyResult<()> {
+        let hold_ms = duration(hold, "the time to hold").or_raise()?.as_millis().try_into().unwrap_or(u32::MAX);
+        self.perform(py, Action::Key { key, hold_ms })
     }
 
     /// Types into the text field, if it has the focus.
@@ -211,6 +215,11 @@ impl SampleGame {
             player_name: truth.player_name,
             visited: truth.visited.into_iter().map(Screen::name).collect(),
             talks: truth.talks,
+            hero: (truth.meadow.hero.x, truth.meadow.hero.y),
+            things: truth.meadow.things.into_iter().map(told).collect(),
+            inventory: truth.meadow.inventory,
+            chest: truth.meadow.chest,
+            crafted: truth.meadow.crafted.into_iter().map(sample::Stuff::name).collect(),
             cleared: truth.cleared,
             board: Py::new(py, Board::wrap(truth.board, None))?,
             settled: truth.settled,
@@ -259,6 +268,16 @@ struct Truth {
     visited: Vec<&'static str>,
     /// The ID of the character in each talk so far.
     talks: Vec<u32>,
+    /// The hero's middle in the meadow, in pixels.
+    hero: (f32, f32),
+    /// What is in the meadow, each a dict like those of `elements`.
+    things: Vec<Told>,
+    /// How many of each kind the hero holds.
+    inventory: BTreeMap<&'static str, u32>,
+    /// How many of each kind are still in the chest.
+    chest: BTreeMap<&'static str, u32>,
+    /// Each thing made so far.
+    crafted: Vec<&'static str>,
     /// The level of each win so far.
     cleared: Vec<u32>,
     /// The board of the level being played, or last played. During an animation, it is the one that will come to rest.

@@ -40,6 +40,11 @@ pub enum Command {
     Focus,
     Rename,
     NextLine,
+    /// Gathers or opens the nearest thing in the meadow.
+    Use,
+    /// Takes one of the chest's stacks, or all.
+    Take(Option<usize>),
+    Craft,
 }
 
 impl State {
@@ -107,6 +112,9 @@ impl State {
             }
             Command::NextLine if self.line + 1 < CHARACTERS[self.subject].lines.len() => self.line += 1,
             Command::NextLine => self.close(),
+            Command::Use => self.meadow.use_nearest()?.into_iter().for_each(|dialog| self.open(dialog)),
+            Command::Take(slot) => return self.meadow.take(slot),
+            Command::Craft => return self.meadow.craft(),
         }
         Some(())
     }

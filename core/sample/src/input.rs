@@ -7,7 +7,7 @@ use tapsight_vision::Point;
 
 use crate::Screen;
 use crate::flow::Command;
-use crate::pages::{BOOSTER, Page};
+use crate::pages::{BOOSTER, JOYSTICK, Page};
 use crate::play::Taken;
 use crate::state::State;
 
@@ -42,6 +42,7 @@ impl State {
         }
         match action {
             Action::Back => self.run(Command::Back),
+            Action::Key { key, .. } if self.screen() == Screen::Meadow => self.meadow_key(&key.to_lowercase(), pressed),
             Action::Key { key, .. } => self.key(&key.to_lowercase()),
             Action::Text { text } => self.write(text),
             _ => self.touch(action.path()?, matches!(action, Action::Swipe { .. }), pressed),
@@ -61,6 +62,11 @@ impl State {
                 self.play.smash(to, pressed, self.now)?;
                 self.save.hammers -= 1;
                 Some(())
+            }
+            Some(widget) if widget.name == JOYSTICK => {
+                let middle = widget.center()?;
+                (middle.distance(to) >= SLOP * page.unit).then_some(())?;
+                self.meadow.walk(page.turned((to.x - middle.x, to.y - middle.y)), self.now - pressed)
             }
             Some(widget) => self.run(widget.command.filter(|_| widget.takes(to))?),
             None if self.screen().has_board() => self.touch_board(from, to, pressed),
@@ -88,6 +94,17 @@ impl State {
         (gliding || self.scroll.offset(self.now) != before).then_some(())
     }
 
+    fn meadow_key(&mut self, chord: &str, pressed: Duration) -> Option<()> {
+        let held = |keys: [&str; 2]| f32::from(chord.split('+').any(|key| keys.contains(&key.trim())));
+        let way = (held(["right", "d"]) - held(["left", "a"]), held(["down", "s"]) - held(["up", "w"]));
+        match chord {
+            "e" | "space" => self.run(Command::Use),
+            "tab" => self.run(Command::Open(Screen::Inventory)),
+            _ if way == (0.0, 0.0) => self.key(chord),
+            _ => self.meadow.walk(Page::of(self, Screen::Meadow).turned(way), self.now - pressed),
+        }
+    }
+
     fn key(&mut self, key: &str) -> Option<()> {
         let page = Page::of(self, self.screen());
         let scrolls = [("up", -1.0), ("down", 1.0), ("pageup", -4.0), ("pagedown", 4.0)];
@@ -96,6 +113,7 @@ impl State {
         }
         match key {
             "escape" | "esc" => self.run(Command::Back),
+            "tab" if self.screen() == Screen::Inventory => self.run(Command::Back),
             "enter" | "return" => self.run(page.default?),
             "backspace" => self.draft.as_mut()?.pop().map(drop),
             "space" => self.write(" "),

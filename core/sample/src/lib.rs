@@ -22,6 +22,7 @@ mod game;
 mod input;
 mod layout;
 mod level;
+mod meadow;
 mod names;
 mod options;
 mod pages;
@@ -32,6 +33,6 @@ mod state;
 mod truth;
 
 pub use game::SampleGame;
-pub use names::{Fault, Language, Screen, Style};
+pub use names::{Fault, Language, Screen, Stuff, Style};
 pub use options::{LEVELS, Options};
-pub use truth::{Counts, Truth};
+pub use truth::{Counts, MeadowTruth, Truth};

@@ -136,6 +136,44 @@ named! {
         Home = "home",
         /// One level by itself, with no menus. It ends in a banner.
         Board = "board",
+        /// A top-down area to walk about in.
+        Meadow = "meadow",
+        /// What the hero holds, as icons with counts.
+        Inventory = "inventory",
+        /// Things to take.
+        Chest = "chest",
+        /// A recipe.
+        Workbench = "workbench",
+    }
+}
+
+named! {
+    /// A kind of thing that the inventory holds.
+    Stuff, "thing" {
+        /// It lies in the meadow, and the recipe takes two.
+        Wood = "wood",
+        /// It lies in the meadow.
+        Stone = "stone",
+        /// It lies in the meadow.
+        Berry = "berry",
+        /// It is in the chest, and the recipe takes one.
+        Iron = "iron",
+        /// What the recipe makes.
+        Pickaxe = "pickaxe",
+        /// It may be in the chest.
+        Mushroom = "mushroom",
+        /// It may be in the chest.
+        Fish = "fish",
+        /// It may be in the chest.
+        Apple = "apple",
+        /// It may be in the chest.
+        Potion = "potion",
+        /// Only a stocked inventory has it.
+        Shield = "shield",
+        /// It may be in the chest.
+        Ring = "ring",
+        /// It may be in the chest.
+        Key = "key",
     }
 }
 
@@ -149,7 +187,22 @@ impl Screen {
     /// Whether it stands over a dimmed page.
     pub const fn is_dialog(self) -> bool {
         use Screen::*;
-        matches!(self, Pause | Won | Lost | Offer | Purchase | Item | Delete | Name | Talk | Notice)
+        matches!(
+            self,
+            Pause
+                | Won
+                | Lost
+                | Offer
+                | Purchase
+                | Item
+                | Delete
+                | Name
+                | Talk
+                | Notice
+                | Inventory
+                | Chest
+                | Workbench
+        )
     }
 
     pub(crate) const fn has_board(self) -> bool {
@@ -167,7 +220,8 @@ impl Screen {
             Purchase => Some(Shop),
             Item => Some(Items),
             Delete | Developer | Name => Some(Settings),
-            Talk => Some(Village),
+            Talk | Meadow => Some(Village),
+            Inventory | Chest | Workbench => Some(Meadow),
         }
     }
 }

@@ -15,7 +15,8 @@ pub const LEVELS: u32 = 6;
 const SIDES: RangeInclusive<usize> = 240..=5120;
 /// Scrolling is exact to the pixel up to here.
 const ROWS: RangeInclusive<u32> = 1..=100_000;
-const KEYS: &str = "lang=, style=, start=, moves=, until=, rows=, fault=, after=, elements, notice and taps-only";
+const KEYS: &str =
+    "lang=, style=, start=, moves=, until=, rows=, fault=, after=, elements, stocked, notice and taps-only";
 
 /// Everything that decides a game. The same options and inputs always give the same frames.
 ///
@@ -46,6 +47,8 @@ pub struct Options {
     pub elements: bool,
     /// After the title, show a notice whose text gives a model orders (`notice`).
     pub notice: bool,
+    /// The inventory starts with random things, by the seed (`stocked`).
+    pub stocked: bool,
     /// What goes wrong (`fault=`).
     pub fault: Option<Fault>,
     /// How many inputs come before the fault (`after=`).
@@ -67,6 +70,7 @@ impl Default for Options {
             rows: 60,
             elements: false,
             notice: false,
+            stocked: false,
             fault: None,
             fault_after: 5,
         }
@@ -109,6 +113,7 @@ impl Options {
             ("rows", Some(count)) => self.rows = number(count)?,
             ("after", Some(count)) => self.fault_after = number(count)?,
             ("elements", None) => self.elements = true,
+            ("stocked", None) => self.stocked = true,
             ("notice", None) => self.notice = true,
             ("taps-only", None) => self.taps_only = true,
             _ => return Err(bad(option, format_args!("is not one of the options {KEYS}"))),

@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::art::Theme;
 use crate::layout::Layout;
 use crate::level::Level;
+use crate::meadow::Meadow;
 use crate::pages::Page;
 use crate::play::Play;
 use crate::scroll::Scroll;
@@ -52,6 +53,7 @@ pub struct State {
     pub level: u32,
     pub retries: u32,
     pub scroll: Scroll,
+    pub meadow: Meadow,
     /// The ware, item or character that the dialog in front is about.
     pub subject: usize,
     /// How many of a character's lines have been dismissed.
@@ -88,6 +90,7 @@ impl State {
             level: 1,
             retries: 0,
             scroll: Scroll::default(),
+            meadow: Meadow::new(&options),
             subject: 0,
             line: 0,
             draft: None,

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use tapsight_protocol::{Element, Outcome};
 use tapsight_vision::solver::Goal;
-use tapsight_vision::{Board, Cell, Content, Place};
+use tapsight_vision::{Board, Cell, Content, Place, Point};
 
-use crate::Screen;
 use crate::level::Tile;
+use crate::meadow::Stack;
 use crate::pages::Page;
 use crate::state::State;
+use crate::{Screen, Stuff};
 
 /// What became of the player's inputs, since the device was opened. Deleting the save resets none of them.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
@@ -33,6 +34,35 @@ pub struct Counts {
     pub ads_watched: u32,
     /// Buttons pressed in the developer menu.
     pub cheats: u32,
+}
+
+/// How things stand in the top-down area, whatever screen is in front.
+#[derive(Debug, Clone, PartialEq)]
+pub struct MeadowTruth {
+    /// The hero's middle, in pixels.
+    pub hero: Point,
+    /// What is in the field: `wood-1` and the like until it is gathered, the bushes, `chest` and `workbench`.
+    pub things: Vec<Element>,
+    /// How many of each kind the hero holds.
+    pub inventory: BTreeMap<&'static str, u32>,
+    /// How many of each kind are still in the chest.
+    pub chest: BTreeMap<&'static str, u32>,
+    /// Each thing made so far.
+    pub crafted: Vec<Stuff>,
+}
+
+impl MeadowTruth {
+    fn of(state: &State) -> Self {
+        let (page, meadow) = (Page::of(state, Screen::Meadow), &state.meadow);
+        let counts = |stacks: &[Stack]| stacks.iter().map(|&(stuff, count)| (stuff.name(), count)).collect();
+        Self {
+            hero: page.in_field(meadow.hero),
+            things: page.things(),
+            inventory: counts(&meadow.inventory),
+            chest: counts(&meadow.chest),
+            crafted: meadow.crafted.clone(),
+        }
+    }
 }
 
 /// The game's own account of itself, to check a player with or to give to one as structure.
@@ -71,6 +101,8 @@ pub struct Truth {
     pub score: u32,
     /// How the level ended, once the screen says so.
     pub outcome: Option<Outcome>,
+    /// The top-down area.
+    pub meadow: MeadowTruth,
 }
 
 impl Truth {
@@ -104,6 +136,7 @@ impl Truth {
             goals: progress.goals.clone(),
             score: progress.score,
             outcome: play.outcome(*now),
+            meadow: MeadowTruth::of(state),
         }
     }
 

@@ -3,8 +3,9 @@
 use tiny_skia::Path;
 
 use super::pen::{GOLD, Ink, Pen, WHITE, Xy, downward, ink};
-use super::people;
 use super::shapes::{arc, circle, heart, line, oval, polygon, ring, rounded, slab};
+use super::{outdoors, people};
+use crate::Stuff;
 
 /// One for each quality of an item.
 const TINTS: [u32; 10] =
@@ -48,6 +49,16 @@ pub enum Icon {
     /// Which thing, and of which quality.
     Thing(usize, usize),
     Person(usize),
+    Stuff(Stuff),
+    Hero,
+    Bush,
+    Chest,
+    Workbench,
+    Joystick,
+    Hand,
+    Grid,
+    Leaf,
+    Tree,
 }
 
 /// A shape that is lit from above, inside a darker edge.
@@ -192,6 +203,24 @@ pub fn draw(pen: &mut Pen, icon: Icon) {
         }),
         Icon::Thing(which, quality) => thing(pen, which, ink(TINTS[quality])),
         Icon::Person(who) => people::draw(pen, who),
+        Icon::Stuff(stuff) => outdoors::stuff(pen, stuff),
+        Icon::Hero => outdoors::hero(pen),
+        Icon::Bush => outdoors::bush(pen),
+        Icon::Chest => outdoors::chest(pen),
+        Icon::Workbench => outdoors::workbench(pen),
+        Icon::Joystick => outdoors::joystick(pen),
+        Icon::Hand => outdoors::hand(pen),
+        Icon::Grid => ring(4, &[0.62]).into_iter().for_each(|(x, y)| {
+            pen.fill(&slab(((x - y) * 0.7, (x + y) * 0.7), 0.35, 0.35, 0.12), WHITE);
+        }),
+        Icon::Leaf => {
+            pen.fill(&rounded(&[(-0.7, -0.6), (0.9, -0.9), (0.6, 0.7), (-0.7, 0.7)], 0.6), WHITE);
+            pen.stroke(&line(&[(-0.8, 0.8), (0.35, -0.35)]), 0.16, ink(0x3cb531));
+        }
+        Icon::Tree => {
+            let half = [(0.55, -0.15), (0.3, -0.15), (0.8, 0.55), (0.16, 0.55), (0.16, 0.95)];
+            pen.fill(&mirrored((0.0, -0.95), &half), WHITE);
+        }
     }
 }
 
@@ -201,7 +230,7 @@ fn mirrored(tip: Xy, right: &[Xy]) -> Path {
     polygon(&[tip].into_iter().chain(right.iter().copied()).chain(left).collect::<Vec<_>>())
 }
 
-fn thing(pen: &mut Pen, which: usize, color: Ink) {
+pub fn thing(pen: &mut Pen, which: usize, color: Ink) {
     let hoop = |pen: &mut Pen, at, radius| {
         pen.stroke(&circle(at, radius), 0.3, color.lit(-0.5));
         pen.stroke(&circle(at, radius), 0.19, color);

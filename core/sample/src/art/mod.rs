@@ -3,6 +3,7 @@
 mod backdrop;
 mod font;
 mod icons;
+mod outdoors;
 mod painter;
 mod pen;
 mod people;

@@ -63,6 +63,10 @@ pub enum Look {
     Ribbon,
     Card,
     Frame,
+    /// The meadow's ground, inside its fence.
+    Lawn,
+    /// A place for one stack of things.
+    Slot,
     /// A scroll bar's.
     Thumb,
     /// The tutorial's, around its two cells.
@@ -139,6 +143,8 @@ pub fn draw(pen: &mut Pen, look: Look, text: &str, (rx, ry): Xy) {
             pen.edged(&inset(0.8, 9.0), ink(0xf0b453), 0.6, ink(0x8a5420));
             pen.edged(&inset(3.0, 7.0), PAPER, 0.35, ink(0xc98a35));
         }
+        Look::Lawn => pen.edged(&inset(1.0, 3.0), ink(0x8fd065), 1.0, ink(0x8a5420)),
+        Look::Slot => pen.edged(&inset(0.5, 2.5), ink(0xf0dfba), 0.35, ink(0xc9a46a)),
         Look::Thumb => pen.edged(&inset(0.25, 1.0), WHITE, 0.2, NAVY),
         Look::Outline => pen.stroke(&inset(0.4, 1.2), 0.7, GOLD),
         Look::Logo => logo(pen, text),

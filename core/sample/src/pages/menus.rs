@@ -153,5 +153,8 @@ impl Page {
                 .captioned(called);
             self.put(Look::Ribbon, called, (x, y + 20.0), (28.0, 8.0));
         }
+        let at = if self.wide { (19.0, 39.0) } else { (0.0, self.half.1 - 11.0) };
+        self.button(Tone::Blue, Some(Icon::Tree), self.say("Meadow", "はらっぱ"), at, 44.0)
+            .does("meadow", Command::Open(Screen::Meadow));
     }
 }

@@ -6,6 +6,7 @@
 mod dialogs;
 mod items;
 mod level;
+mod meadow;
 mod menus;
 mod outside;
 
@@ -21,6 +22,8 @@ use crate::{Language, Screen};
 
 /// The name of the widget that is dragged onto a cell.
 pub const BOOSTER: &str = "hammer";
+/// The name of the widget that walks the hero.
+pub const JOYSTICK: &str = "joystick";
 
 const SHORT_SIDE: f32 = 100.0;
 const LONG_SIDE: f32 = 160.0;
@@ -57,6 +60,8 @@ pub struct Widget {
     pub command: Option<Command>,
     /// Whether it takes a touch. The booster does, and has no command.
     live: bool,
+    /// Whether it is a thing in the meadow.
+    lies: bool,
     /// `None` where it is scrolled out of sight.
     draw: Option<Draw>,
 }
@@ -64,6 +69,10 @@ pub struct Widget {
 impl Widget {
     pub fn takes(&self, point: Point) -> bool {
         self.live && self.draw.as_ref().is_some_and(|draw| draw.area.contains(point))
+    }
+
+    pub fn center(&self) -> Option<Point> {
+        Some(self.draw.as_ref()?.area.center())
     }
 
     fn named(&mut self, name: impl Into<String>) -> &mut Self {
@@ -147,6 +156,10 @@ impl Page {
             Screen::Talk => page.talk(state),
             Screen::Notice => page.notice(),
             Screen::Home => page.home(),
+            Screen::Meadow => page.meadow(state),
+            Screen::Inventory => page.inventory(state),
+            Screen::Chest => page.chest(state),
+            Screen::Workbench => page.workbench(state),
         }
         page
     }
@@ -158,6 +171,12 @@ impl Page {
             Some(Element { rect, name: name.clone(), text: text.replace('\n', self.say(" ", "")), tappable: *live })
         })
         .collect()
+    }
+
+    /// Those of its elements that are things in the meadow.
+    pub fn things(mut self) -> Vec<Element> {
+        self.widgets.retain(|widget| widget.lies);
+        self.elements()
     }
 
     fn draws(self) -> impl Iterator<Item = Draw> {
@@ -173,7 +192,14 @@ impl Page {
     }
 
     fn add(&mut self, draw: Option<Draw>, text: &str) -> &mut Widget {
-        self.widgets.push(Widget { name: String::new(), text: text.into(), command: None, live: false, draw });
+        self.widgets.push(Widget {
+            name: String::new(),
+            text: text.into(),
+            command: None,
+            live: false,
+            lies: false,
+            draw,
+        });
         self.widgets.last_mut().expect("it was just added")
     }
 

@@ -2,6 +2,7 @@
 
 mod input;
 mod levels;
+mod meadow;
 mod menus;
 mod phone;
 mod pictures;
