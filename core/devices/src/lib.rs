@@ -11,7 +11,7 @@ mod webdriver;
 
 use serde::Serialize;
 
-pub use adb::Adb;
+pub use adb::{Adb, parse_every_way};
 pub use desktop::Desktop;
 use tapsight_protocol::gesture;
 pub use webdriver::WebDriver;

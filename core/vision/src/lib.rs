@@ -3,6 +3,7 @@
 //! Every coordinate is in frame pixels from the top left, whatever the frame's row order.
 
 pub mod board;
+mod cpu;
 mod error;
 pub mod frame;
 pub mod geometry;

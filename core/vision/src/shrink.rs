@@ -4,10 +4,10 @@
 //! downward, turned on its side, averaged "downward" again by the same kernel, and turned back.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64, u16x32};
+use fearless_simd::{dispatch, u8x64, u16x32};
 
 use crate::frame::check_size;
-use crate::{Frame, PixelFormat, Rect};
+use crate::{Frame, PixelFormat, Rect, cpu};
 
 /// Bytes in one step of the kernels.
 const LANES: usize = 64;
@@ -69,7 +69,7 @@ impl Shrinker {
         self.across.plan(window.x, window.width, frame.width(), width);
         self.down.plan(window.y, window.height, frame.height(), height);
         self.pixels.resize(width * height * 3, 0);
-        dispatch!(Level::new(), simd => self.resample(simd, frame));
+        dispatch!(cpu::level(), simd => self.resample(simd, frame));
         Frame::packed(&self.pixels, width, height, PixelFormat::Rgb).expect("the buffer was sized for it")
     }
 

@@ -223,3 +223,16 @@ impl Device for Adb {
         Ok(inputs)
     }
 }
+
+/// Gives `bytes` to each parser of a phone's replies, and of keys. It is for fuzzing.
+#[doc(hidden)]
+pub fn parse_every_way(bytes: &[u8]) {
+    let (text, size) = (String::from_utf8_lossy(bytes), (320, 200));
+    let _ = (touches::ranges(&text), crate::keys::Chord::parse(&text, 0));
+    let _ = tree::elements(&text, |edges| tree::clipped(edges, size));
+    if let Some(viewport) = Viewport::parse(&text) {
+        viewport.to_frame(viewport.touched((0.5, 0.5)), size);
+        let picture = bytes.splitn(2, |&byte| byte == b'\n').last().unwrap_or_default();
+        let _ = Shot::parse(picture.to_vec(), viewport).map(|shot| shot.frame().width());
+    }
+}

@@ -44,7 +44,7 @@ impl Shot {
     }
 
     /// The picture is told from warning lines before it by a header that accounts for every byte after it.
-    fn parse(mut bytes: Vec<u8>, viewport: Viewport) -> Fallible<Self> {
+    pub fn parse(mut bytes: Vec<u8>, viewport: Viewport) -> Fallible<Self> {
         let head = &bytes[..bytes.len().min(MAX_WARNING_BYTES)];
         let line_starts = (0..head.len()).filter(|&at| at == 0 || head[at - 1] == b'\n');
         let Some((mut start, size, code)) = line_starts.filter_map(|at| header(&bytes, at)).next() else {

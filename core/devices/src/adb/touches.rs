@@ -92,7 +92,7 @@ impl Drop for Touches {
 }
 
 /// Reads `add device 1: /dev/input/event2`, and under it `ABS_MT_POSITION_X : value 0, min 0, max 1079, ...`.
-fn ranges(listing: &str) -> Ranges {
+pub fn ranges(listing: &str) -> Ranges {
     let screen = |device: &str| {
         let range = |axis: &str| {
             let line = device.split_once(axis)?.1.lines().next()?;

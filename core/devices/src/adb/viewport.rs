@@ -29,7 +29,7 @@ impl Viewport {
         found.ok_or_else(|| shell.failed("it has no main display yet: wait until Android has started"))
     }
 
-    fn parse(text: &str) -> Option<Self> {
+    pub fn parse(text: &str) -> Option<Self> {
         let after = |name: &str| Some(text.split_once(name)?.1);
         let number = |name: &str| after(name)?.split(|c: char| !c.is_ascii_digit()).next()?.parse::<u64>().ok();
         if !text.contains("valid=true") || number("displayId=")? != 0 {

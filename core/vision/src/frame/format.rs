@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use fearless_simd::{Level, dispatch};
+use crate::cpu;
+use fearless_simd::dispatch;
 use serde::{Deserialize, Serialize};
 
 /// The order of a pixel's bytes in memory. Every channel has 8 bits.
@@ -102,7 +103,7 @@ impl PixelFormat {
 }
 
 fn drop_alpha<const RED: usize, const BLUE: usize>(from: &[u8], to: &mut [u8]) {
-    dispatch!(Level::new(), _simd => for (from, to) in from.as_chunks::<4>().0.iter().zip(to.as_chunks_mut().0) {
+    dispatch!(cpu::level(), _simd => for (from, to) in from.as_chunks::<4>().0.iter().zip(to.as_chunks_mut().0) {
         *to = [from[RED], from[1], from[BLUE]];
     });
 }

@@ -3,13 +3,13 @@
 //! Every place and size is tried on tiny pictures of the edges. The best is then refined by Gauss-Newton steps.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{dispatch, f32x16};
 
 use super::art::{Art, COARSE, FINE};
 use super::cutout::median;
 use super::planes::{Planes, dot};
 use crate::shrink::{Shrinker, Window};
-use crate::{Frame, Image, Rect};
+use crate::{Frame, Image, Rect, cpu};
 
 /// Coarse pixels that the art may lie from the middle of the box: a fifth of its size.
 const SLACK: usize = 3;
@@ -86,7 +86,7 @@ impl Scene {
         let (colour, weight) = art.guide(&art.coarse, self.backdrop);
         let relief = colour.relief();
         let wanted = relief.clone().with(&weight, |edge, weight| edge * weight);
-        let (sum, size, left, top) = dispatch!(Level::new(), simd => self.scan(simd, &wanted));
+        let (sum, size, left, top) = dispatch!(cpu::level(), simd => self.scan(simd, &wanted));
         let (field, edges) = &self.fields[size];
         let (power, mut seen) = (edges.power(), 0.0);
         for (y, weights) in weight.values.chunks_exact(COARSE).enumerate() {

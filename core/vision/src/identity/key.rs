@@ -1,12 +1,13 @@
 //! A few hundred bytes that say roughly what a picture shows, so that a large gallery is searched at memory's speed.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 use super::Embedder;
 use super::cutout::Cutout;
 use super::palette::Palette;
 use super::planes::{Planes, normalise};
 use crate::Result;
+use crate::cpu;
 
 /// How far from the middle, in half sides, patches and colours count. Frames, badges and counts lie further out.
 const REACH: f32 = 0.6;
@@ -53,7 +54,7 @@ fn middle_colours(picture: &Cutout) -> Palette {
 pub(super) fn likenesses(key: &[i8], all: &[i8]) -> Vec<f32> {
     let wide: Vec<i16> = key.iter().map(|&value| value.into()).collect();
     let mut likenesses = vec![0.0; all.len() / key.len()];
-    dispatch!(Level::new(), _simd => for (likeness, other) in likenesses.iter_mut().zip(all.chunks_exact(key.len())) {
+    dispatch!(cpu::level(), _simd => for (likeness, other) in likenesses.iter_mut().zip(all.chunks_exact(key.len())) {
         let mut sum = 0;
         for (&a, &b) in wide.iter().zip(other) {
             sum += i32::from(a) * i32::from(b);

@@ -2,8 +2,9 @@
 //!
 //! The loops are plain, and the compiler makes vector code of them for each instruction set that `dispatch!` offers.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
+use crate::cpu;
 use crate::shrink::Window;
 
 /// Contrast below this many levels is compression noise, and is not scaled up to look like an edge.
@@ -22,7 +23,7 @@ impl Planes {
     /// Splits packed pixels of `N` bytes into `N` planes.
     pub fn split<const N: usize>(bytes: &[u8], side: usize) -> Self {
         let mut values = vec![0.0; bytes.len()];
-        dispatch!(Level::new(), _simd => for (channel, plane) in values.chunks_exact_mut(side * side).enumerate() {
+        dispatch!(cpu::level(), _simd => for (channel, plane) in values.chunks_exact_mut(side * side).enumerate() {
             for (to, pixel) in plane.iter_mut().zip(bytes.as_chunks::<N>().0) {
                 *to = f32::from(pixel[channel]);
             }
@@ -49,7 +50,7 @@ impl Planes {
 
     /// `f` of each value.
     pub fn map(mut self, f: impl Fn(f32) -> f32) -> Self {
-        dispatch!(Level::new(), _simd => for value in &mut self.values {
+        dispatch!(cpu::level(), _simd => for value in &mut self.values {
             *value = f(*value);
         });
         self
@@ -57,7 +58,7 @@ impl Planes {
 
     /// `f` of each value and its counterpart in `other`. A single plane there goes with each of these.
     pub fn with(mut self, other: &Self, f: impl Fn(f32, f32) -> f32) -> Self {
-        dispatch!(Level::new(), _simd => for values in self.values.chunks_exact_mut(other.values.len()) {
+        dispatch!(cpu::level(), _simd => for values in self.values.chunks_exact_mut(other.values.len()) {
             for (value, &other) in values.iter_mut().zip(&other.values) {
                 *value = f(*value, other);
             }
@@ -69,7 +70,7 @@ impl Planes {
     pub fn mean(&self, f: impl Fn(f32) -> f32) -> Self {
         let share = self.area() as f32 / self.values.len() as f32;
         let mut values = vec![0.0; self.area()];
-        dispatch!(Level::new(), _simd => for plane in self.values.chunks_exact(self.area()) {
+        dispatch!(cpu::level(), _simd => for plane in self.values.chunks_exact(self.area()) {
             for (sum, &value) in values.iter_mut().zip(plane) {
                 *sum += f(value) * share;
             }
@@ -92,7 +93,7 @@ impl Planes {
         let (side, area) = (self.side, self.area());
         // The first and last rows of `wide` repeat their neighbours.
         let mut wide = vec![0.0; area + 2 * side];
-        dispatch!(Level::new(), _simd => for plane in self.values.chunks_exact_mut(area) {
+        dispatch!(cpu::level(), _simd => for plane in self.values.chunks_exact_mut(area) {
             for _ in 0..passes {
                 add_three(&mut wide[side + 1..][..area - 2], plane, 1);
                 for (to, row) in wide[side..].chunks_exact_mut(side).zip(plane.chunks_exact(side)) {
@@ -160,7 +161,7 @@ fn add_three(to: &mut [f32], from: &[f32], step: usize) {
 pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
     let mut sums = [0.0; LANES];
-    dispatch!(Level::new(), _simd => for (a, b) in a.iter().zip(b) {
+    dispatch!(cpu::level(), _simd => for (a, b) in a.iter().zip(b) {
         for lane in 0..LANES {
             sums[lane] += a[lane] * b[lane];
         }

@@ -1,13 +1,13 @@
 //! A convolution, which also serves as a dense layer, and its vector kernel.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{dispatch, f32x16};
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 use safetensors::{Dtype, SafeTensors};
 
 use super::Map;
-use crate::{Rect, threads};
+use crate::{Rect, cpu, threads};
 
 /// Outputs come in whole vectors of this many.
 const LANES: usize = 16;
@@ -88,7 +88,7 @@ impl Layer {
         let rows = &mut output.values[(window.y + 1) * stride..][..window.height * stride];
         threads::for_each_chunk(rows, height * stride, |index, out| {
             let band = Rect { y: window.y + index * height, height: out.len() / stride, ..window };
-            dispatch!(Level::new(), simd => self.apply_to_band(simd, input, band, out));
+            dispatch!(cpu::level(), simd => self.apply_to_band(simd, input, band, out));
         });
     }
 

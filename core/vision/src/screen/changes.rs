@@ -1,11 +1,11 @@
 //! Where two frames differ by more than compression and rescaling explain.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 use super::grid::Grid;
 use super::plane::{Plane, size_for};
 use crate::shrink::Shrinker;
-use crate::{Frame, PixelFormat, Rect};
+use crate::{Frame, PixelFormat, Rect, cpu};
 
 /// The side of a cell, in pixels of a sample.
 const CELL: usize = 4;
@@ -67,7 +67,7 @@ impl Sample {
         let (columns, rows) = (self.luma.width / CELL, self.luma.height / CELL);
         let mut cells = Vec::with_capacity(columns * rows);
         let mut peaks = vec![0; self.luma.width];
-        dispatch!(Level::new(), _ => for row in 0..rows {
+        dispatch!(cpu::level(), _ => for row in 0..rows {
             peaks.fill(0);
             for y in row * CELL..(row + 1) * CELL {
                 for ((peak, a), b) in peaks.iter_mut().zip(self.luma.row(y)).zip(other.luma.row(y)) {

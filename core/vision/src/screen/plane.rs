@@ -1,9 +1,9 @@
 //! A small picture of brightness alone.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 use crate::shrink::{Shrinker, Window};
-use crate::{Frame, PixelFormat, Rect};
+use crate::{Frame, PixelFormat, Rect, cpu};
 
 /// Top-down rows of brightness with no padding.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd)]
@@ -18,7 +18,7 @@ impl Plane {
     pub fn of(small: &Frame<'_>) -> Self {
         let mut values = vec![0; small.width() * small.height()];
         let (pixels, _) = small.bytes().as_chunks::<3>();
-        dispatch!(Level::new(), _ => for (value, &rgb) in values.iter_mut().zip(pixels) {
+        dispatch!(cpu::level(), _ => for (value, &rgb) in values.iter_mut().zip(pixels) {
             *value = PixelFormat::luma(rgb);
         });
         Self { width: small.width(), height: small.height(), values }

@@ -5,14 +5,14 @@
 
 use std::ops::RangeInclusive;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use serde::{Deserialize, Serialize};
 
 use super::changes::{Sampler, grid_size};
 use super::grid::Grid;
 use super::plane::{Plane, size_for};
 use crate::shrink::Shrinker;
-use crate::{Error, Frame, PixelFormat, Result};
+use crate::{Error, Frame, PixelFormat, Result, cpu};
 
 /// Cells in the small pictures, on which every offset is tried.
 const COARSE_CELLS: usize = 60 * 34;
@@ -155,7 +155,7 @@ impl<'a> Pair<'a> {
         let floor = LEAST_IN_VIEW * self.points.iter().map(|&(.., s)| dot(s, s) as f32).sum::<f32>() + 1.0;
         let pitch = 2 * width;
         let (mut products, mut energies) = (vec![0.0; pitch * 2 * height], vec![floor; pitch * 2 * height]);
-        dispatch!(Level::new(), _ => for &(x, y, slope) in &self.points {
+        dispatch!(cpu::level(), _ => for &(x, y, slope) in &self.points {
             let (sx, sy, square) = (slope[0] as f32, slope[1] as f32, dot(slope, slope) as f32);
             for row in 0..height {
                 let (from, to) = (row * width..(row + 1) * width, (row + height - y) * pitch + width - x);

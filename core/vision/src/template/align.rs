@@ -1,11 +1,12 @@
 //! Moves and sizes a box until the frame under it fits the template best (robust Gauss-Newton).
 
-use fearless_simd::{Level as Cpu, dispatch, prelude::*};
+use fearless_simd::{dispatch, prelude::*};
 
 use super::lanes::{LANES, load, zero};
 use super::sample::{Filter, Planes, Pose, Sampler};
 use super::view::View;
 use crate::Frame;
+use crate::cpu;
 
 const MAX_STEPS: usize = 8;
 /// Slopes from neighbouring cells understate fine detail, so a full step would overshoot.
@@ -76,7 +77,7 @@ pub fn align(
     let (mut damping, mut last) = (DAMPING, None);
     for steps in 1..=MAX_STEPS {
         sampler.sample(frame, pose, view.size, Filter::Bell);
-        let fit = dispatch!(Cpu::new(), simd => fit(simd, view, &sampler.planes))?;
+        let fit = dispatch!(cpu::level(), simd => fit(simd, view, &sampler.planes))?;
         if fit.promise < 1.0 - patience.hope - if steps == 1 { FIRST_HOPE } else { 0.0 } {
             return None;
         }

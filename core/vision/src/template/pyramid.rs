@@ -2,9 +2,9 @@
 
 use std::mem::MaybeUninit;
 
-use fearless_simd::{Level as Cpu, dispatch, prelude::*, u8x64};
+use fearless_simd::{dispatch, prelude::*, u8x64};
 
-use crate::{Frame, PixelFormat, threads};
+use crate::{Frame, PixelFormat, cpu, threads};
 
 /// Bytes that a kernel may read past its last position.
 const SLACK: usize = 192;
@@ -53,13 +53,13 @@ impl Level {
     fn of_frame(frame: &Frame, halved: bool) -> Self {
         let shift = usize::from(halved);
         Self::build(frame.width() >> shift, frame.height() >> shift, |first, rows, pitch| {
-            dispatch!(Cpu::new(), simd => convert(simd, frame, halved, first, rows, pitch));
+            dispatch!(cpu::level(), simd => convert(simd, frame, halved, first, rows, pitch));
         })
     }
 
     fn halved(&self) -> Self {
         Self::build(self.width / 2, self.height / 2, |first, rows, pitch| {
-            dispatch!(Cpu::new(), simd => {
+            dispatch!(cpu::level(), simd => {
                 for (index, row) in rows.chunks_exact_mut(pitch).enumerate() {
                     let at = |down: usize| self.offset(index % 3, 0, 2 * (first + index / 3) + down);
                     halve(simd, &self.bytes[at(0)..], &self.bytes[at(1)..], row);

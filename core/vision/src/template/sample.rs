@@ -2,10 +2,10 @@
 //!
 //! The template and the frame go through the same filter, which is what makes them comparable across resolutions.
 
-use fearless_simd::{Level as Cpu, dispatch, f32x4, prelude::*};
+use fearless_simd::{dispatch, f32x4, prelude::*};
 
 use super::lanes::{LANES, load, widen, zero};
-use crate::{Frame, Rect};
+use crate::{Frame, Rect, cpu};
 
 /// The bell's radius in cells. It blurs by 0.6 of a cell, enough to hide how each side was interpolated.
 const BELL_RADIUS: f32 = 1.6;
@@ -137,7 +137,7 @@ pub struct Sampler {
 impl Sampler {
     /// Fills `planes` with the `cols` by `rows` cells of `pose`.
     pub fn sample(&mut self, frame: &Frame, pose: Pose, (cols, rows): (usize, usize), filter: Filter) {
-        dispatch!(Cpu::new(), simd => {
+        dispatch!(cpu::level(), simd => {
             self.across.place(simd, pose.x, pose.width, cols, frame.width(), filter);
             self.down.place(simd, pose.y, pose.height, rows, frame.height(), filter);
             self.filter(simd, frame, cols, rows);

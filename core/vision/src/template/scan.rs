@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level as Cpu, dispatch, f32x16, prelude::*, u8x64};
+use fearless_simd::{dispatch, f32x16, prelude::*, u8x64};
 
 use super::lanes::{widen, zero};
 use super::pyramid::Level;
 use super::rung::{GROUP, Probe, Rung};
+use crate::cpu;
 
 const BLOCK: usize = 64;
 /// How far a group's mean luma and chroma may stray. It is well past what the score allows, to leave room for badges.
@@ -116,7 +117,7 @@ pub fn scan(rung: &Rung, level: &Level, leniency: Leniency, lines: &[(usize, Ran
     // Any one offset is sharper than the template's mean over them.
     let variances = rung.variances.1 / ratio..=(rung.variances.1 + NOISE) * ratio / rung.steadiness.powi(2);
     let mut spots = Vec::new();
-    dispatch!(Cpu::new(), simd => {
+    dispatch!(cpu::level(), simd => {
         for (y, run) in lines {
             for left in run.clone().step_by(BLOCK) {
                 let bytes = &level.bytes[level.offset(0, left, *y)..];

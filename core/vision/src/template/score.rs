@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level as Cpu, dispatch, prelude::*};
+use fearless_simd::{dispatch, prelude::*};
 
 use super::lanes::{LANES, load, zero};
 use super::lighting::Lighting;
@@ -13,6 +13,7 @@ use super::model::Mode;
 use super::sample::Planes;
 use super::silhouette::{Ink, SLOPE, Surround};
 use super::view::View;
+use crate::cpu;
 
 /// The least score of a hit, unless the caller asks for another.
 pub const DEFAULT_THRESHOLD: f32 = 0.8;
@@ -102,7 +103,7 @@ pub fn judge(view: &View, patch: &mut Planes, mode: Mode) -> Verdict {
     if mode != Mode::Color {
         patch[1..3].iter_mut().for_each(|plane| plane.fill(0.0));
     }
-    dispatch!(Cpu::new(), simd => verdict(simd, view, patch, mode))
+    dispatch!(cpu::level(), simd => verdict(simd, view, patch, mode))
 }
 
 #[inline(always)]

@@ -1,10 +1,11 @@
 //! Comparing the edges of two pictures, cell by cell.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 use super::CELL;
 use super::evidence::{Share, Side};
 use crate::Rect;
+use crate::cpu;
 use crate::screen::changes::colour_gap;
 use crate::screen::plane::Plane;
 
@@ -68,7 +69,7 @@ pub(super) enum Edges {
 
 /// Each whole cell of two equally large planes, row by row.
 pub(super) fn compare_cells(own: &Plane, view: &Plane) -> Vec<Edges> {
-    dispatch!(Level::new(), _ => compare(own, view))
+    dispatch!(cpu::level(), _ => compare(own, view))
 }
 
 #[inline(always)]

@@ -5,10 +5,11 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 use super::ramp;
 use crate::Point;
+use crate::cpu;
 use crate::screen::plane::Plane;
 
 /// Columns from one mark to the next.
@@ -151,7 +152,7 @@ impl Panel {
 pub(super) fn find_lines(luma: &Plane) -> Vec<Line> {
     let steps = (luma.width - 2 * MARGIN) / STEP;
     let mut strokes = vec![0; (steps - 1) * luma.height];
-    dispatch!(Level::new(), _ => measure_strokes(luma, steps, &mut strokes));
+    dispatch!(cpu::level(), _ => measure_strokes(luma, steps, &mut strokes));
     let (mut open, mut done): (Vec<Vec<Mark>>, Vec<Vec<Mark>>) = (Vec::new(), Vec::new());
     for (step, column) in strokes.chunks_exact(luma.height).enumerate() {
         let x = MARGIN + step * STEP;

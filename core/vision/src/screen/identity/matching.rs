@@ -1,8 +1,9 @@
 //! Whether a line's lettering is found in another picture.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 use super::lettering::{Line, MARK, Mark};
+use crate::cpu;
 use crate::screen::plane::Plane;
 
 /// The likeness from which a mark counts as the same letters. Rescaled text scores over 0.8, and other text near 0.
@@ -15,7 +16,7 @@ const NUDGES: [(isize, isize); 11] =
 
 /// For each mark of `line` in `own`, whether it is at its place in one of `views`. A line moves as a whole.
 pub(super) fn kept_marks(line: &Line, own: &Plane, views: &[Plane]) -> Vec<bool> {
-    dispatch!(Level::new(), _ => best_place(line, own, views))
+    dispatch!(cpu::level(), _ => best_place(line, own, views))
 }
 
 #[inline(always)]

@@ -1,9 +1,10 @@
 //! A matrix product with what follows it, which is nearly all of the network's work.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{dispatch, f32x16};
 
 use super::map::{LANES, Lanes, Rounded};
+use crate::cpu;
 
 /// Vectors of outputs that are made together. The trunk's widths are multiples of it.
 pub const PANEL: usize = 3;
@@ -50,7 +51,7 @@ impl Dense {
         let panels = 0..outputs.div_ceil(PANEL * LANES);
         let bias = panels.clone().map(|index| panel(index, outputs, |output| bias[output])).collect();
         #[cfg(target_arch = "x86_64")]
-        if let Some(avx512) = Level::new().as_avx512().filter(|_| int8) {
+        if let Some(avx512) = cpu::level().as_avx512().filter(|_| int8) {
             let weights = Weights::Bytes(super::int8::Weights::new(avx512, inputs, outputs, weight));
             return Self { inputs, outputs, bias, weights };
         }
@@ -65,7 +66,7 @@ impl Dense {
         assert_eq!(input.len() * self.outputs, out.len() * self.inputs);
         let _ = &rounded;
         match &self.weights {
-            Weights::Floats(weights) => dispatch!(Level::new(), simd => self.floats(simd, weights, input, out, then)),
+            Weights::Floats(weights) => dispatch!(cpu::level(), simd => self.floats(simd, weights, input, out, then)),
             #[cfg(target_arch = "x86_64")]
             Weights::Bytes(weights) => weights.apply(self, input, out, then, rounded),
         }
@@ -178,7 +179,7 @@ mod tests {
             let exact = Dense::new(inputs, &bias, false, weight);
             let Weights::Floats(weights) = &exact.weights else { panic!("floats were asked for") };
             let mut narrow = vec![0.0; rows * outputs];
-            dispatch!(Level::new(), simd => exact.tiles::<_, 6, 1>(simd, weights, &input, &mut narrow, Then::Relu));
+            dispatch!(cpu::level(), simd => exact.tiles::<_, 6, 1>(simd, weights, &input, &mut narrow, Then::Relu));
             let rounded = Dense::new(inputs, &bias, true, weight).of(&input, Then::Relu);
             for (sums, tolerance) in [(exact.of(&input, Then::Relu), 1e-4), (narrow, 1e-4), (rounded, 0.03)] {
                 for (at, sum) in sums.iter().enumerate() {

@@ -1,11 +1,12 @@
 //! The last layer, cut down to the characters that are wanted.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{dispatch, f32x16};
 
 use super::FEATURES;
 use super::dense::{Dense, Then};
 use super::map::{LANES, Map, Rounded};
+use crate::cpu;
 use crate::text::Step;
 
 /// Steps that are scored together. Their scores stay in the cache.
@@ -54,7 +55,7 @@ impl Head {
             let scores = scores.reshape(1, features.len() / FEATURES, self.dense.outputs);
             self.dense.apply(features, scores, Then::Store, &mut rounded);
             for scores in scores.chunks_exact(self.dense.outputs) {
-                steps.push(dispatch!(Level::new(), simd => self.step(simd, scores)));
+                steps.push(dispatch!(cpu::level(), simd => self.step(simd, scores)));
             }
         }
         steps

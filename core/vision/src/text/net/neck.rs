@@ -1,12 +1,13 @@
 //! The layers that let each step of a line see the others.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{dispatch, f32x16};
 
 use super::dense::{Dense, Then};
 use super::map::{LANES, Rounded};
 use super::trunk::CHANNELS;
 use super::{FEATURES, Tensors};
+use crate::cpu;
 
 const HEADS: usize = 8;
 const HEAD: usize = FEATURES / HEADS;
@@ -89,7 +90,7 @@ impl Attention {
 
     fn apply(&self, steps: &mut [f32]) {
         let parts = self.split.of(&self.norms[0].of(steps), Then::Store);
-        let attended = dispatch!(Level::new(), simd => attend(simd, &parts));
+        let attended = dispatch!(cpu::level(), simd => attend(simd, &parts));
         self.join.apply(&attended, steps, Then::Add, &mut Rounded::default());
         let wide = swish(self.widen.of(&self.norms[1].of(steps), Then::Store));
         self.narrow.apply(&wide, steps, Then::Add, &mut Rounded::default());
@@ -166,7 +167,7 @@ fn add(sums: &mut [f32], values: &[f32]) {
 fn swish(mut values: Vec<f32>) -> Vec<f32> {
     let (whole, part) = values.as_chunks_mut::<LANES>();
     part.iter_mut().for_each(|value| *value /= 1.0 + (-*value).exp());
-    dispatch!(Level::new(), simd => for values in whole {
+    dispatch!(cpu::level(), simd => for values in whole {
         let vector = f32x16::from_slice(simd, values);
         (vector / (exp(simd, -vector) + 1.0)).store_slice(values);
     });

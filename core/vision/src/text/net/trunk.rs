@@ -1,12 +1,13 @@
 //! The convolutions that turn a picture of a line into a row of columns.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{dispatch, f32x16};
 
 use super::dense::{Dense, Then};
 use super::map::{LANES, Lanes, Map, Rounded, Scratch};
 use super::{Tensors, level};
 use crate::Frame;
+use crate::cpu;
 
 /// The channels of the stem, and of the first block.
 const STEM: usize = 48;
@@ -52,11 +53,11 @@ impl Trunk {
         self.stem[0].apply(a, b, patches, rounded);
         self.stem[1].apply(b, a, patches, rounded);
         self.stem[2].apply(a, c, patches, rounded);
-        dispatch!(Level::new(), simd => pool_and_join(simd, b, c, a));
+        dispatch!(cpu::level(), simd => pool_and_join(simd, b, c, a));
         self.stem[3].apply(a, b, patches, rounded);
         self.stem[4].apply(b, a, patches, rounded);
         for block in &self.blocks {
-            dispatch!(Level::new(), simd => block.spread(simd, a, b));
+            dispatch!(cpu::level(), simd => block.spread(simd, a, b));
             block.mix(b, c, a, rounded);
         }
         let (steps, share) = (a.cols / 2, 1.0 / (2 * a.rows) as f32);

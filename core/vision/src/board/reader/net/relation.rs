@@ -4,9 +4,10 @@
 //! is how the network can tell them apart in art that it has never seen.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{dispatch, f32x16};
 
 use super::Map;
+use crate::cpu;
 use crate::net::{Layer, Weights};
 
 const HEADS: usize = 4;
@@ -71,7 +72,7 @@ impl Relation {
         self.key.apply(own, keys);
         self.value.apply(own, values);
         for head in 0..HEADS {
-            dispatch!(Level::new(), simd => attend(simd, keys, values, head, joined, twins_at + head * 2 * LANES));
+            dispatch!(cpu::level(), simd => attend(simd, keys, values, head, joined, twins_at + head * 2 * LANES));
         }
         self.hidden.apply(joined, keys);
         self.out.apply(keys, values);
