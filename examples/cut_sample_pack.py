@@ -2,12 +2,13 @@
 
 import argparse
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageFilter
 
 import tapsight as ts
 
@@ -20,6 +21,8 @@ LEVELS = 6
 WHOLE = None
 BUTTON_ICON = (0.2, 0.16, 0.85, 0.8)
 TAB_ICON = (0.38, 0.07, 0.97, 0.59)
+BUTTON_FACE = (0.18, 0.18, 0.82, 0.82)
+SLOT_ICON = (0.17, 0.07, 0.69, 0.6)
 
 # Each template's screen, element and part. They look the same in both languages.
 TEMPLATES = {
@@ -46,7 +49,15 @@ TEMPLATES = {
     "warning": ("delete", "emblem", WHOLE),
     "next-line": ("talk", "next-line", BUTTON_ICON),
     "bell": ("notice", "emblem", WHOLE),
+    "use": ("meadow", "use", BUTTON_FACE),
+    "bag": ("meadow", "bag", BUTTON_FACE),
+    "inventory-badge": ("inventory", "emblem", BUTTON_FACE),
+    "chest-badge": ("chest", "emblem", BUTTON_FACE),
+    "workbench-badge": ("workbench", "emblem", BUTTON_FACE),
 }
+# What stands on one plain colour in the meadow, by its element.
+SPRITES = {"hero": "hero", "joystick": "joystick", "chest": "chest", "workbench": "workbench", "bush": "bush-1"}
+KINDS = 12
 COLOURS = ["red", "blue", "yellow", "green", "purple"]
 SIXTH_COLOURS = {"sweets": "orange", "gems": "white", "flat": "black", "pixel": "white", "faces": "pink"}
 
@@ -71,6 +82,21 @@ def masked(crops: list[Pixels]) -> Image.Image:
     """Keeps the pixels that the crops share, which leaves out the scenery behind them."""
     shared = (np.array(crops) == crops[0]).all(axis=(0, 3))
     return Image.fromarray(np.dstack([crops[0] * shared[..., None], shared * np.uint8(255)]))
+
+
+def lifted(pixels: Pixels) -> Image.Image:
+    """Leaves out the plain colour around a sprite, and the edge where the two blend."""
+    own = Image.fromarray((pixels != pixels[0, 0]).any(axis=2) * np.uint8(255)).filter(ImageFilter.MinFilter(3))
+    return Image.fromarray(np.dstack([pixels * (np.array(own)[..., None] > 0), own]))
+
+
+def sprites() -> Iterator[tuple[str, Image.Image]]:
+    """The meadow's. An icon has one size in the field and in a slot, so those of a full inventory serve for both."""
+    meadow = ts.SampleGame(size=SIZE, start="meadow")
+    yield from ((name, lifted(crop(meadow, element))) for name, element in SPRITES.items())
+    games = (ts.SampleGame(seed, size=SIZE, start="inventory", stocked=True) for seed in count())
+    full = next(game for game in games if len(game.truth().inventory) == KINDS)
+    yield from ((name, lifted(crop(full, name, SLOT_ICON))) for name in full.truth().inventory)
 
 
 def in_every_style(start: str, language: Literal["en", "ja"] = "en") -> list[ts.SampleGame]:
@@ -127,6 +153,7 @@ def pictures() -> Iterator[tuple[str, Image.Image]]:
         for game in games:
             clear_level(game, level)
     yield from ((f"templates/{name}", picture) for name, picture in pointers().items())
+    yield from ((f"templates/{name}", picture) for name, picture in sprites())
     for style in ts.SampleGame.STYLES:
         yield from ((f"pieces/{name}", picture) for name, picture in pieces(style).items())
 

@@ -12,11 +12,15 @@ screens:
   notice: {template: bell}
   purchase: {template: bank-card}
   delete: {template: warning}
+  inventory: {template: inventory-badge}
+  chest: {template: chest-badge}
+  workbench: {template: workbench-badge}
   talk: {template: [next-line, close]}
   ad: {template: ad-badge}
   pause: {template: [play, close]}
   title: {template: [play, settings]}
   map: {template: shop}
+  meadow: {template: joystick}
   tutorial: {template: pointer}
   level: {template: pause}
   settings: {template: delete-save}
@@ -49,6 +53,25 @@ templates:
   village: {role: button}
   settings: {role: button}
   pause: {role: button}
+  use: {role: button}
+  bag: {role: button}
+  # The meadow's things.
+  hero: {screens: meadow}
+  bush: {screens: meadow}
+  chest: {screens: meadow}
+  workbench: {screens: meadow}
+  wood: {screens: [meadow, inventory, chest, workbench]}
+  stone: {screens: [meadow, inventory, chest, workbench]}
+  berry: {screens: [meadow, inventory, chest, workbench]}
+  iron: {screens: [inventory, chest, workbench]}
+  pickaxe: {screens: [inventory, chest, workbench]}
+  mushroom: {screens: [inventory, chest, workbench]}
+  fish: {screens: [inventory, chest, workbench]}
+  apple: {screens: [inventory, chest, workbench]}
+  potion: {screens: [inventory, chest, workbench]}
+  shield: {screens: [inventory, chest, workbench]}
+  ring: {screens: [inventory, chest, workbench]}
+  key: {screens: [inventory, chest, workbench]}
 
 board:
   screens: [level, tutorial]
