@@ -129,7 +129,7 @@ impl ts_request {
         let gesture = match input.action {
             Action::Tap { .. } => TS_GESTURE_TAP,
             Action::LongPress { .. } => TS_GESTURE_LONG_PRESS,
-            Action::Drag { .. } => TS_GESTURE_DRAG,
+            Action::Drag { .. } | Action::Push { .. } => TS_GESTURE_DRAG,
             Action::Swipe { .. } => TS_GESTURE_SWIPE,
             Action::Hover { .. } => TS_GESTURE_HOVER,
             Action::Key { .. } => TS_GESTURE_KEY,

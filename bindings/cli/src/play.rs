@@ -175,6 +175,12 @@ pub fn tell(event: &Event) {
         Event::Goal(proof) => {
             note(format_args!("     {} {}", if proof.met { "met" } else { "not met" }, proof.condition))
         }
+        Event::Script(script) => {
+            script.output.iter().for_each(|line| note(format_args!("   > {line}")));
+            note(script);
+        }
+        Event::Task(task) => note(task),
+        Event::Control(control) => note(control),
         Event::Note { text } => note(format_args!("note: {text}")),
         Event::Run(_) | Event::MissionEnd(_) | Event::End(_) => {}
     }

@@ -94,6 +94,7 @@ impl Context {
         }
         // Between two swaps that the policy picks, the frame is only as old as the capture of another would be.
         let is_fresh = entry.is_swap() && choice.by == Chosen::Policy && turn.seen.scene.marks.is_none();
+        let is_fresh = is_fresh || self.hurry.is_some();
         let fresh = if is_fresh { Arc::clone(&turn.seen) } else { self.second_look(&turn.seen).await? };
         if let Some(objection) = self.objection(turn, &entry, &choice.pick, &fresh) {
             self.notes.push(format!("nothing was sent: {objection}"));

@@ -49,7 +49,8 @@ impl Context {
         Ok(answer.map(|(word, _)| word == "yes"))
     }
 
-    async fn call(&mut self, question: &Question) -> Flow<Result<String, String>> {
+    /// The model's words, or why there are none this time.
+    pub async fn call(&mut self, question: &Question) -> Flow<Result<String, String>> {
         let estimate = tokens_in(&question.system) + tokens_in(&question.prompt) + PICTURE_TOKENS;
         let after = self.tokens().saturating_add(estimate);
         if after > self.options.tokens {

@@ -15,8 +15,9 @@ use tapsight_vision::{Frame, Result};
 pub use crate::context::Context;
 pub use crate::link::{End, Flow};
 use crate::observation::{Look, Observation, Scene};
-pub use crate::observe::Seen;
+pub use crate::observe::{SETTLE_LIMIT, Seen};
 pub use crate::turn::{Entry, Intent, Turn};
+pub use crate::words::{quote, shorten};
 
 /// A behaviour under way. `Ok` is a pass, with what was done in a few words.
 pub type Work<'a> = Pin<Box<dyn Future<Output = Flow<String>> + Send + 'a>>;
@@ -36,9 +37,20 @@ pub trait Behaviour: Send + Sync {
         Ok(())
     }
 
+    /// Whether a person has spelt out all that it does, so that it may act on a whole desktop with no pack.
+    fn is_spelt_out(&self) -> bool {
+        false
+    }
+
     /// Does the work.
     fn work<'a>(&'a self, context: &'a mut Context) -> Work<'a>;
 }
+
+/// A script under way. `Ok` is whether it returned true, or for a step anything but false.
+pub type Scripted<'a> = Pin<Box<dyn Future<Output = Flow<bool>> + Send + 'a>>;
+
+/// Runs the pack's script of this name, as a step or with `false` as a condition. The embed build has none.
+pub type RunScript = for<'a> fn(&'a mut Context, &'a str, bool) -> Scripted<'a>;
 
 /// A frame, and the means to look into it.
 #[derive(Clone, Copy)]

@@ -2,12 +2,21 @@
 
 use serde_json::{Value, json};
 use tapsight_pack::{Ask, Condition, Facts};
-use tapsight_protocol::Proof;
+use tapsight_protocol::{Proof, Stop};
 
+use crate::behaviour::RunScript;
 use crate::context::Context;
-use crate::link::Flow;
+use crate::link::{End, Flow};
 use crate::observe::Seen;
 use crate::options::ChooserKind;
+
+impl Context {
+    /// What runs the pack's scripts.
+    pub(crate) fn script_runner(&self) -> Flow<RunScript> {
+        let lack = "it uses a script, and this build of tapsight has no Luau: use one with the `script` feature";
+        self.link.mailbox().run_script.ok_or_else(|| End::run(Stop::Error, lack))
+    }
+}
 
 /// What a mission has seen and been told, beyond the frame at hand.
 #[derive(Debug, Default)]
@@ -18,6 +27,8 @@ pub struct Witness {
     answers: Vec<(Ask, bool)>,
     /// The questions that got no answer on this screen, and are not put again.
     unanswered: Vec<Ask>,
+    /// What each script returned when it last ran.
+    verdicts: Vec<(String, bool)>,
 }
 
 impl Witness {
@@ -36,11 +47,21 @@ impl Witness {
 
     fn facts<'a>(&'a self, seen: &'a Seen) -> Facts<'a> {
         let lines = seen.scene.marks.as_ref().filter(|_| seen.scene.reads_text).map(|marks| &marks.lines[..]);
-        Facts { sight: &seen.scene.sight, lines, visited: &self.visited, answers: &self.answers }
+        Facts {
+            sight: &seen.scene.sight,
+            lines,
+            visited: &self.visited,
+            answers: &self.answers,
+            verdicts: &self.verdicts,
+        }
     }
 
     /// Whether it holds, or `None` where that cannot be told. A model is asked only where nothing else decides.
     pub async fn judge(&mut self, context: &mut Context, condition: &Condition, seen: &Seen) -> Flow<Option<bool>> {
+        self.verdicts.clear();
+        while let Some(name) = condition.open_script(&self.facts(seen)) {
+            self.verdicts.push((name.into(), context.script_runner()?(context, name, false).await?));
+        }
         while context.options.chooser == ChooserKind::Model
             && let Some(ask) = condition.open_question(&self.facts(seen)).filter(|ask| !self.unanswered.contains(ask))
         {

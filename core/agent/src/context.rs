@@ -1,6 +1,7 @@
 //! The agent as a behaviour sees it. Its verbs have a file each: `observe`, `list`, `choose`, `ask` and `act`.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use tapsight_pack::{Mission, Pack};
 use tapsight_protocol::{Event, Summary, Usage};
@@ -27,6 +28,9 @@ pub struct Context {
     /// The latest screen, and whether it may still be acted on.
     pub latest: Option<Arc<Seen>>,
     pub is_current: bool,
+    /// Set while a script acts: the most that the screen is given to answer an input. No board is then waited for, and
+    /// no second look is taken, since the script has just looked.
+    pub hurry: Option<Duration>,
     /// How many inputs ago the app was last checked.
     pub unchecked_inputs: usize,
     /// The tokens that were spent before the mission.
@@ -50,6 +54,7 @@ impl Context {
             history: History::default(),
             latest: None,
             is_current: false,
+            hurry: None,
             unchecked_inputs: 0,
             tokens_at_start: 0,
             summary: Summary::default(),

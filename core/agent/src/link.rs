@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tapsight_protocol::{Action, Outcome, Stop};
 
-use crate::behaviour::Probe;
+use crate::behaviour::{Probe, RunScript};
 use crate::machine::{Notice, Reply, Request};
 use crate::observation::{Look, Observation};
 
@@ -49,6 +49,8 @@ pub struct Mailbox {
     pub reply: Option<Reply>,
     /// What the host is to run on the frame that is asked for.
     pub probe: Option<Probe>,
+    /// What runs a pack's scripts, if the host has Luau.
+    pub run_script: Option<RunScript>,
     /// Once this is set, every request fails with it, so that the behaviour winds up by itself.
     pub halt: Option<End>,
     pub notices: Vec<Notice>,

@@ -11,7 +11,7 @@ use tapsight_pack::Pack;
 use tapsight_protocol::{Action, Answer, AppState, Candidate, Event, Offer, Pick, Question, Stop};
 use tapsight_vision::{Board, Place, Point, Result};
 
-use crate::behaviour::{Behaviour, Probe};
+use crate::behaviour::{Behaviour, Probe, RunScript};
 use crate::context::Context;
 use crate::link::{End, Link};
 use crate::observation::{Look, Observation};
@@ -104,6 +104,11 @@ impl Agent {
         let link = Link::default();
         let behaviour = Box::pin(workflow::run(Context::new(link.clone(), options, pack), behaviour));
         Ok(Self { link, behaviour, open: None })
+    }
+
+    /// Gives it what runs a pack's scripts. Without that, a mission that has one could not run.
+    pub fn run_scripts_with(&mut self, run_script: RunScript) {
+        self.link.mailbox().run_script = Some(run_script);
     }
 
     /// What to run on the frame that answers [`Request::Observe`], for [`Observation::finding`].

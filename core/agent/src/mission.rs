@@ -84,6 +84,9 @@ struct Run<'a> {
 impl Run<'_> {
     async fn work(&mut self) -> Flow<()> {
         let mission = self.mission;
+        if mission.has_scripts() {
+            self.context.script_runner()?;
+        }
         if let Some(requires) = &mission.requires
             && !self.wait_for(requires).await?
         {
@@ -195,6 +198,12 @@ impl Run<'_> {
         let (wanted, extra) = match step {
             Step::WaitFor(condition) if self.wait_for(condition).await? => return Ok(()),
             Step::WaitFor(condition) => return failed(format!("waited in vain for {}", describe(condition))),
+            Step::Script(name) => {
+                self.look().await?;
+                let passed = self.context.script_runner()?(self.context, name, true).await?;
+                self.witness.forget_answers();
+                return if passed { Ok(()) } else { failed(format!("ran the script {name:?}, which returned false")) };
+            }
             Step::Tap(name) | Step::TapText(name) | Step::Gesture(name) => (name.as_str(), None),
             Step::Key(key) => ("the key", Some(spelt(Action::Key { key: key.clone(), hold_ms: 0 }))),
             Step::Type(text) => ("the text", Some(spelt(Action::Text { text: text.clone() }))),

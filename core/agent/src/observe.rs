@@ -17,7 +17,7 @@ use crate::observation::{Look, Motion, Observation, Scene};
 const GLANCE: Duration = Duration::from_millis(100);
 /// How long a screen is given to answer an input, and to come to rest. Most menus never stop glittering, and the
 /// second look before a tap catches one that is still sliding in.
-const SETTLE_LIMIT: Duration = Duration::from_millis(1200);
+pub const SETTLE_LIMIT: Duration = Duration::from_millis(1200);
 /// How long a screen may be black. Loading screens are, for a while.
 const BLACK_LIMIT: Duration = Duration::from_secs(15);
 /// How often a board is waited for again, where it was gone once it had come to rest.
@@ -80,6 +80,11 @@ impl Context {
         if let Some(seen) = self.latest.clone().filter(|_| self.is_current) {
             return Ok(seen);
         }
+        if let Some(limit) = self.hurry {
+            self.calm_within(limit).await?;
+            let observation = self.link.look(Look::Marks).await?;
+            return Ok(self.adopt(observation));
+        }
         let seen = match self.between_swaps().await? {
             Some(seen) => seen,
             None if self.board_only() => {
@@ -92,7 +97,13 @@ impl Context {
         Ok(self.keep(seen))
     }
 
-    /// The same with its marks, also on a board.
+    /// Makes a close look the latest screen. Its board is not played.
+    pub fn adopt(&mut self, observation: Observation) -> Arc<Seen> {
+        let seen = Seen { live: None, lit: Vec::new(), ..self.seen(observation) };
+        self.keep(seen)
+    }
+
+    /// [`Context::observe`] with marks, also on a board.
     pub async fn observe_marks(&mut self) -> Flow<Arc<Seen>> {
         let seen = self.observe().await?;
         if seen.scene.marks.is_some() || self.board_only() {
@@ -167,6 +178,11 @@ impl Context {
 
     /// Waits until the screen has answered the last input and come to rest, or has had its time for that.
     async fn calm(&mut self) -> Flow<()> {
+        self.calm_within(SETTLE_LIMIT).await
+    }
+
+    /// The same for no longer than `limit`.
+    pub async fn calm_within(&mut self, limit: Duration) -> Flow<()> {
         let start = self.link.now();
         let mut since = start;
         loop {
@@ -179,10 +195,10 @@ impl Context {
                 }
                 Motion::Black => since = now,
                 Motion::Calm | Motion::Frozen => return Ok(()),
-                Motion::Moving | Motion::Unmoved if now - since >= SETTLE_LIMIT => return Ok(()),
+                Motion::Moving | Motion::Unmoved if now - since >= limit => return Ok(()),
                 Motion::Moving | Motion::Unmoved => {}
             }
-            self.link.sleep(GLANCE).await?;
+            self.link.sleep(GLANCE.min(limit)).await?;
         }
     }
 

@@ -15,6 +15,8 @@ pub struct Facts<'a> {
     pub visited: &'a [String],
     /// What a model has answered about this screen: true where it said yes to both questions.
     pub answers: &'a [(Ask, bool)],
+    /// What scripts have returned on this frame, by name.
+    pub verdicts: &'a [(String, bool)],
 }
 
 impl Condition {
@@ -31,10 +33,20 @@ impl Condition {
         let texts = self.text.iter().map(|text| Some(facts.lines?.iter().any(|line| words::says(&line.text, text))));
         let counters = self.counter.iter().map(|(name, bounds)| Some(bounds.contain(*sight.counters.get(name)?)));
         let answer = self.ask.iter().map(|ask| Some(facts.answers.iter().find(|(asked, _)| asked == ask)?.1));
+        let verdict = self.script.iter().map(|name| Some(facts.verdicts.iter().find(|(ran, _)| ran == name)?.1));
         let fails = |condition: &Condition| condition.holds(facts).map(|holds| !holds);
         let any = (!self.any.is_empty()).then(|| every(self.any.iter().map(fails)).map(|none| !none));
         let parts = self.all.iter().map(|part| part.holds(facts)).chain(self.not.as_deref().map(fails));
-        every(seen.map(Some).into_iter().chain(texts).chain(counters).chain(answer).chain(any).chain(parts))
+        every(
+            seen.map(Some)
+                .into_iter()
+                .chain(texts)
+                .chain(counters)
+                .chain(answer)
+                .chain(verdict)
+                .chain(any)
+                .chain(parts),
+        )
     }
 
     /// The next question that is worth a model call: `None` where the condition is decided without one.
@@ -44,6 +56,19 @@ impl Condition {
         }
         let own = self.ask.as_ref().filter(|ask| facts.answers.iter().all(|(asked, _)| asked != *ask));
         own.or_else(|| self.parts().find_map(|part| part.open_question(facts)))
+    }
+
+    /// The next script that is worth running: `None` where the condition is decided without one.
+    pub fn open_script(&self, facts: &Facts<'_>) -> Option<&str> {
+        if self.holds(facts).is_some() {
+            return None;
+        }
+        let own = self.script.as_deref().filter(|name| facts.verdicts.iter().all(|(ran, _)| ran != name));
+        own.or_else(|| self.parts().find_map(|part| part.open_script(facts)))
+    }
+
+    pub(crate) fn has_script(&self) -> bool {
+        self.script.is_some() || self.parts().any(Self::has_script)
     }
 
     /// Whether any part of it goes by text.

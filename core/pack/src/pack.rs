@@ -36,6 +36,8 @@ pub struct Pack {
     pub workflows: BTreeMap<String, Workflow>,
     /// The Markdown files of `common/`, `screens/` and `capabilities/`, by name.
     pub skills: BTreeMap<String, Skill>,
+    /// The Luau files of `scripts/`, by name.
+    pub scripts: BTreeMap<String, String>,
     /// `routing.yaml`.
     pub routing: Routing,
     /// `templates/`.

@@ -34,6 +34,15 @@ pub enum Action {
         /// Where the release is.
         to: Point,
     },
+    /// Press, move a little way, hold there, and release, as on a virtual joystick.
+    Push {
+        /// Where the press is.
+        from: Point,
+        /// Where it is held.
+        to: Point,
+        /// For how long, in milliseconds.
+        hold_ms: u32,
+    },
     /// Move the pointer without pressing. A touch screen has no pointer, and does nothing.
     Hover {
         /// Where to.
@@ -61,7 +70,7 @@ impl Action {
     pub fn path(&self) -> Option<(Point, Point)> {
         match *self {
             Self::Tap { at } | Self::LongPress { at } | Self::Hover { at } => Some((at, at)),
-            Self::Drag { from, to } | Self::Swipe { from, to } => Some((from, to)),
+            Self::Drag { from, to } | Self::Swipe { from, to } | Self::Push { from, to, .. } => Some((from, to)),
             Self::Key { .. } | Self::Text { .. } | Self::Back => None,
         }
     }
@@ -74,6 +83,7 @@ impl fmt::Display for Action {
             Self::Drag { from, to } => write!(f, "drag {from} to {to}"),
             Self::LongPress { at } => write!(f, "long-press {at}"),
             Self::Swipe { from, to } => write!(f, "swipe {from} to {to}"),
+            Self::Push { from, to, .. } => write!(f, "push {from} to {to}"),
             Self::Hover { at } => write!(f, "hover {at}"),
             Self::Key { key, .. } => write!(f, "press {key}"),
             // The text may be a password.

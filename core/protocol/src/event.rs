@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Step, Time, Usage};
+use crate::{Control, ScriptRun, Step, TaskEnd, Time, Usage};
 
 /// Something that happened in a run.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -25,6 +25,12 @@ pub enum Event {
     Step(Box<Step>),
     /// A success condition of the mission, as it stood at the end.
     Goal(Proof),
+    /// A script has run.
+    Script(Box<ScriptRun>),
+    /// A task of `roam` is over.
+    Task(Box<TaskEnd>),
+    /// A key was tried.
+    Control(Control),
     /// A mission is over.
     MissionEnd(MissionEnd),
     /// Something that belongs to no step, such as a missing model.
@@ -178,6 +184,7 @@ impl Summary {
             Event::MissionEnd(end) => self.missions.push(end.clone()),
             Event::End(summary) => self.clone_from(summary),
             Event::Run(_) | Event::Mission { .. } | Event::Goal(_) | Event::Note { .. } => {}
+            Event::Script(_) | Event::Task(_) | Event::Control(_) => {}
         }
     }
 }

@@ -43,6 +43,10 @@ pub fn steps(action: &Action) -> Vec<Step> {
             [Step::Wait(STAGE - SLIDE_STEP)].into_iter().chain(slide).chain([Step::Wait(REST)]).collect()
         }
         Action::Swipe { .. } => [Step::Wait(STAGE - SLIDE_STEP)].into_iter().chain(slide).collect(),
+        Action::Push { hold_ms, .. } => {
+            let hold = Duration::from_millis((*hold_ms).into()).max(STAGE);
+            vec![Step::Wait(STAGE), Step::Move(to), Step::Wait(hold)]
+        }
         _ => vec![Step::Wait(STAGE)],
     };
     [Step::Move(from), Step::Down].into_iter().chain(held).chain([Step::Up]).collect()

@@ -9,6 +9,7 @@ mod device;
 mod event;
 pub mod gesture;
 mod question;
+mod roaming;
 mod step;
 
 pub use action::Action;
@@ -16,5 +17,6 @@ pub use candidate::{Candidate, Deed, Offer, Origin, Pick, Removal, Remover};
 pub use device::{AppState, Device, DeviceError, Input, Outcome};
 pub use event::{Event, Header, MissionEnd, Proof, Stop, Summary};
 pub use question::{Answer, CANCEL_POLL, Jpeg, Model, NoAnswer, Question, Usage};
+pub use roaming::{Control, ScriptRun, TaskEnd};
 pub use step::{Choice, Chosen, Effect, Step, Time, View};
 pub use tapsight_vision::Element;

@@ -29,7 +29,9 @@ pub fn duration(action: &Action) -> Duration {
         Action::Hover { .. } => Duration::ZERO,
         Action::Drag { .. } | Action::Swipe { .. } => DRAG_TIME,
         Action::LongPress { .. } => LONG_PRESS_TIME,
-        Action::Key { hold_ms, .. } => TAP_TIME.max(Duration::from_millis(u64::from(*hold_ms))),
+        Action::Key { hold_ms, .. } | Action::Push { hold_ms, .. } => {
+            TAP_TIME.max(Duration::from_millis(u64::from(*hold_ms)))
+        }
         Action::Tap { .. } | Action::Text { .. } | Action::Back => TAP_TIME,
     }
 }

@@ -106,7 +106,7 @@ impl Scene<'_> {
         }
         // Which button has the focus cannot be seen.
         let in_dialog = |mark: &Mark| self.marks.dialog.is_some() && !mark.behind;
-        let presses = matches!(key.as_str(), "enter" | "return" | "space");
+        let presses = key == " " || key.split('+').any(|part| matches!(part.trim(), "enter" | "return" | "space"));
         let focused = || self.each().filter(|(mark, ..)| presses && in_dialog(mark)).find_map(|(.., own)| own);
         self.topic.as_ref().map(|topic| &topic.blocked).or_else(focused).cloned()
     }

@@ -41,7 +41,9 @@ pub fn touch(action: &Action, sdk: u32, place: impl Fn(Point) -> Point) -> Strin
     let at = |point| format!("{:.2} {:.2}", place(point).x, place(point).y);
     let (from, to) = action.path().unwrap_or_default();
     let milliseconds = match action {
-        Action::Drag { .. } if sdk >= QUICK_INPUT => return drag(action, at),
+        Action::Drag { .. } | Action::Push { .. } if sdk >= QUICK_INPUT => return drag(action, at),
+        // Here a finger cannot rest, so the stick tilts for as long as it should be held.
+        Action::Push { hold_ms, .. } => STAGE.as_millis() + u128::from(*hold_ms),
         Action::Drag { .. } => SLOW_DRAG_MS,
         Action::Swipe { .. } => SWIPE_MS,
         Action::LongPress { .. } => LONG_PRESS.as_millis(),

@@ -73,7 +73,7 @@ impl Eyes {
         let pack = Arc::clone(&self.pack);
         let manifest = &pack.manifest;
         let name_by = |lines: Option<&[TextLine]>| {
-            let facts = Facts { sight: &sight, lines, visited: &[], answers: &[] };
+            let facts = Facts { sight: &sight, lines, visited: &[], answers: &[], verdicts: &[] };
             manifest.screens.iter().find(|(_, condition)| condition.holds(&facts) == Some(true)).map(|(name, _)| name)
         };
         let mut screen = name_by(seen.lines);

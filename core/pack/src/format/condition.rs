@@ -25,6 +25,8 @@ pub struct Condition {
     pub visited: Vec<String>,
     /// A model answers yes to both questions.
     pub ask: Option<Ask>,
+    /// This script of `scripts/` returns true. It may look, and not act.
+    pub script: Option<String>,
     /// At least one of these holds.
     pub any: Vec<Condition>,
     /// Each of these holds.

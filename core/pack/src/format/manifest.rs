@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tapsight_vision::{Rect, Rules};
 
-use super::{Condition, Named};
+use super::{Condition, Controls, Named};
 
 /// What tapsight knows about one game.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -38,6 +38,9 @@ pub struct Manifest {
     /// What can be done besides tapping what is seen.
     #[serde(default)]
     pub gestures: Named<Gesture>,
+    /// How scripts press keys and walk.
+    #[serde(default)]
+    pub controls: Controls,
     /// What must not be tapped. The name of a built-in guard adds to that guard.
     #[serde(default)]
     pub guards: Named<GuardSpec>,

@@ -39,6 +39,18 @@ pub struct Mission {
     pub limits: Limits,
 }
 
+impl Mission {
+    /// Whether a step or a condition of it is a script.
+    pub fn has_scripts(&self) -> bool {
+        let is_scripted = |step: &Step| match step {
+            Step::WaitFor(condition) => condition.has_script(),
+            step => matches!(step, Step::Script(_)),
+        };
+        let mut conditions = [&self.requires, &self.success, &self.failure].into_iter().flatten();
+        conditions.any(Condition::has_script) || self.steps.iter().any(is_scripted)
+    }
+}
+
 /// One thing to do. A step waits until what it names is in view, and guards apply to it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -56,6 +68,8 @@ pub enum Step {
     Type(String),
     /// Wait until this holds.
     WaitFor(Box<Condition>),
+    /// Run this script of `scripts/`. The mission fails if it stops with an error or returns false.
+    Script(String),
     /// Go back: Android's back button, or Escape.
     Back,
 }

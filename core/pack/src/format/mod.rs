@@ -1,6 +1,7 @@
 //! What the files of a pack say, key for key. The comments here are also the descriptions in the JSON Schemas.
 
 mod condition;
+mod controls;
 mod manifest;
 mod mission;
 mod named;
@@ -8,6 +9,7 @@ mod skill;
 mod workflow;
 
 pub use condition::{Ask, Bounds, Condition};
+pub use controls::{Controls, Joystick};
 pub use manifest::{Area, BoardSpec, Counter, Gesture, GuardSpec, Manifest, Role, Side, Swipe, TemplateSpec};
 pub use mission::{Limits, Mission, Step};
 pub use named::Named;

@@ -10,8 +10,8 @@ use super::{Tree, VERSION};
 use crate::problem::quote;
 use crate::words::Words;
 use crate::{
-    Area, Condition, END_FAILED, END_PASSED, Gesture, Manifest, Mission, Next, Pack, Problems, Role, Routing, Step,
-    Workflow,
+    Area, Condition, Controls, END_FAILED, END_PASSED, Gesture, Manifest, Mission, Next, Pack, Problems, Role, Routing,
+    Step, Workflow,
 };
 
 pub fn check(pack: &Pack, known: &Known, trees: &BTreeMap<&str, Tree<'_>>, problems: &mut Problems) {
@@ -119,6 +119,7 @@ impl Checker<'_> {
         for (name, gesture) in manifest.gestures.iter() {
             self.gesture(gesture, at.key("gestures").key(name));
         }
+        self.controls(&manifest.controls, at.key("controls"));
         for (name, guard) in manifest.guards.iter() {
             let at = at.key("guards").key(name);
             self.present(*guard != Default::default(), at, "a guard takes `text`, `templates` or `screens`");
@@ -126,6 +127,17 @@ impl Checker<'_> {
             self.names(&known.templates, &guard.templates, at.key("templates"));
             self.names(&known.screens, &guard.screens, at.key("screens"));
         }
+    }
+
+    fn controls(&mut self, controls: &Controls, at: &Node) {
+        self.names(&self.known.templates, &controls.hero, at.key("hero"));
+        let reaches = controls.reach.is_none_or(|reach| reach > 0.0 && reach.is_finite());
+        self.require(reaches, at.key("reach"), "`reach` is a number of the hero's widths, above 0");
+        let Some(joystick) = &controls.joystick else { return };
+        let (at, ways) = (at.key("joystick"), [joystick.template.is_some(), joystick.area.is_some()]);
+        self.present(is_one(&ways), at, "a joystick takes one of `template` and `area`");
+        self.names(&self.known.templates, &joystick.template, at.key("template"));
+        self.area(joystick.area, at.key("area"));
     }
 
     fn gesture(&mut self, gesture: &Gesture, at: &Node) {
@@ -140,16 +152,18 @@ impl Checker<'_> {
 
     /// `of_screen`: the condition recognises a screen, and so has one frame to go by.
     fn condition(&mut self, condition: &Condition, at: &Node, of_screen: bool) {
-        let Condition { screen, template, text, picture, counter, visited, ask, any, all, not, .. } = condition;
+        let Condition { screen, template, text, picture, counter, visited, ask, script, any, all, not, .. } = condition;
         let known = self.known;
         self.present(*condition != Condition::default(), at, "the condition is empty, so it would always hold");
-        let of_mission = !(screen.is_empty() && visited.is_empty() && counter.is_empty() && ask.is_none());
+        let of_mission =
+            !(screen.is_empty() && visited.is_empty() && counter.is_empty() && ask.is_none() && script.is_none());
         let cause = "a screen is known by `template`, `text`, `picture` or `board`: the other keys are for missions";
         self.require(!(of_screen && of_mission), at, cause);
         self.names(&known.screens, screen, at.key("screen"));
         self.names(&known.screens, visited, at.key("visited"));
         self.names(&known.templates, template, at.key("template"));
         self.names(&known.pictures, picture, at.key("picture"));
+        self.names(&known.scripts, script, at.key("script"));
         self.texts(text, at.key("text"));
         for (name, bounds) in counter.iter() {
             let at = at.key("counter").key(name);
@@ -187,6 +201,7 @@ impl Checker<'_> {
                 Step::TapText(text) => self.texts([text], at),
                 Step::Gesture(name) => self.name(&known.gestures, name, at),
                 Step::WaitFor(condition) => self.condition(condition, at.key("wait_for"), false),
+                Step::Script(name) => self.name(&known.scripts, name, at),
                 Step::Key(_) | Step::Type(_) | Step::Back => {}
             }
         }

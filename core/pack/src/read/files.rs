@@ -14,7 +14,7 @@ use crate::problem::nearest;
 pub const MANIFEST: &str = "pack.yaml";
 pub const ROUTING: &str = "routing.yaml";
 /// What is read at the top of a pack. Anything else there is left alone.
-const TOP: [&str; 10] = [
+const TOP: [&str; 11] = [
     MANIFEST,
     ROUTING,
     "templates",
@@ -23,6 +23,7 @@ const TOP: [&str; 10] = [
     "galleries",
     "missions",
     "workflows",
+    "scripts",
     "common",
     "capabilities",
 ];

@@ -151,6 +151,11 @@ impl<'a> Reading<'a> {
             ("common" | "screens" | "capabilities", "md" | "markdown") => {
                 self.skill(entry).and_then(|skill| once(&mut self.pack.skills, skill.name.clone(), skill))
             }
+            ("scripts", "luau" | "lua") => {
+                text::decode(entry.bytes).and_then(|source| once(&mut self.pack.scripts, name, source))
+            }
+            // A team's own tools are often in a folder of this name.
+            ("scripts", _) => Ok(()),
             ("missions" | "workflows", _) => Err((None, "its name must end in .yaml".into())),
             ("common" | "capabilities", _) => Err((None, "its name must end in .md".into())),
             ("screens", _) => Err((None, "its name must end in .md, .png, .jpg, .webp or .bmp".into())),

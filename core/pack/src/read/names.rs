@@ -27,6 +27,7 @@ pub struct Known {
     pub gestures: Names,
     pub guards: Names,
     pub missions: Names,
+    pub scripts: Names,
     pub skills: Names,
     pub capabilities: Names,
 }
@@ -44,6 +45,8 @@ impl Known {
         let skills = ["common", "screens", "capabilities"]
             .into_iter()
             .flat_map(|folder| in_folder(folder, false).map(move |name| format!("{folder}/{name}")));
+        let is_luau = |entry: &&Entry<'_>| matches!(entry.extension.as_str(), "luau" | "lua");
+        let scripts = entries.clone().filter(|entry| entry.folder == "scripts").filter(is_luau);
         let routed = pack.routing.capabilities.names().map(String::from);
         Self {
             templates: Names::new("template", in_folder("templates", true)),
@@ -53,6 +56,7 @@ impl Known {
             gestures: of_manifest(Names::new("gesture", manifest.gestures.names())),
             guards: of_manifest(Names::new("guard", manifest.guards.names().chain(BUILT_IN_GUARDS))),
             missions: Names::new("mission", in_folder("missions", false)),
+            scripts: Names::new("script", scripts.map(|entry| entry.name)),
             skills: Names::new("skill", skills),
             capabilities: Names::new("capability", in_folder("capabilities", false).map(String::from).chain(routed)),
         }

@@ -99,6 +99,7 @@ impl Exporter {
                 self.send_with_calls(span);
             }
             Event::Run(_) | Event::Goal(_) | Event::Note { .. } => return,
+            Event::Script(_) | Event::Task(_) | Event::Control(_) => return,
         }
         self.since = now();
     }

@@ -45,6 +45,7 @@ fn single_page(run: &Path, trace: &Trace, steps: &RangeInclusive<usize>, budget:
     let names = trace.events.iter().flat_map(|event| match event {
         Event::Step(step) if steps.contains(&step.number) => vec![&step.before.frame, &step.after],
         Event::Goal(proof) => vec![&proof.frame],
+        Event::Task(task) => vec![&task.frame],
         Event::MissionEnd(end) => end.frame.iter().collect(),
         _ => Vec::new(),
     });

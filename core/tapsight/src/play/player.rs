@@ -71,7 +71,8 @@ impl Player<'_> {
         mut progress: impl FnMut(Option<&Event>) -> ControlFlow<()>,
     ) -> Result<Summary> {
         let mut setup = self.completed();
-        setup.options.whole_desktop = device.is_whole_desktop();
+        let is_spelt_out = setup.behaviour.as_ref().is_some_and(|behaviour| behaviour.is_spelt_out());
+        setup.options.whole_desktop = device.is_whole_desktop() && !is_spelt_out;
         let mut host = Host { session: Session::new(setup)?, device, chooser: &mut self.chooser, elements: None };
         let (mut failure, mut broken_off) = (None, false);
         loop {

@@ -31,7 +31,7 @@ fn text_is_compared_by_whole_words_through_slips() {
 #[test]
 fn what_is_unknown_neither_holds_nor_fails() {
     let sight = Sight { screen: Some("shop".into()), ..Sight::default() };
-    let blind = Facts { sight: &sight, lines: None, visited: &["title".into()], answers: &[] };
+    let blind = Facts { sight: &sight, lines: None, visited: &["title".into()], answers: &[], verdicts: &[] };
     for (text, expected) in [
         ("{screen: [title, shop], visited: title}", Some(true)),
         ("{text: Shop}", None),
@@ -55,7 +55,7 @@ fn what_is_unknown_neither_holds_nor_fails() {
 fn a_model_is_asked_only_when_its_answer_decides() {
     let condition = condition("{screen: shop, ask: {whole: 'A shop?', detail: 'Is it open?'}}");
     let (elsewhere, there) = (Sight::default(), Sight { screen: Some("shop".into()), ..Sight::default() });
-    let facts = Facts { sight: &there, lines: None, visited: &[], answers: &[] };
+    let facts = Facts { sight: &there, lines: None, visited: &[], answers: &[], verdicts: &[] };
     assert_eq!(condition.open_question(&Facts { sight: &elsewhere, ..facts }), None);
     let answers = [(condition.open_question(&facts).unwrap().clone(), true)];
     let answered = Facts { answers: &answers, ..facts };
