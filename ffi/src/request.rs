@@ -131,7 +131,7 @@ impl ts_request {
             Action::LongPress { .. } => TS_GESTURE_LONG_PRESS,
             Action::Drag { .. } | Action::Push { .. } => TS_GESTURE_DRAG,
             Action::Swipe { .. } => TS_GESTURE_SWIPE,
-            Action::Hover { .. } => TS_GESTURE_HOVER,
+            Action::Hover { .. } | Action::Wheel { .. } => TS_GESTURE_HOVER,
             Action::Key { .. } => TS_GESTURE_KEY,
             Action::Text { .. } => TS_GESTURE_TEXT,
             Action::Back => TS_GESTURE_BACK,

@@ -103,6 +103,7 @@ impl SampleGame {
     #[pyo3(signature = (
         seed = 0, *, size = None, style = None, language = "en", start = "title", taps_only = false, move_limit = None,
         until = None, rows = None, elements = false, notice = false, fault = None, fault_after = None, stocked = false,
+        inertia = false,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
@@ -120,6 +121,7 @@ impl SampleGame {
         fault: Option<&str>,
         #[pyo3(from_py_with = in_range)] fault_after: Option<u32>,
         stocked: bool,
+        inertia: bool,
     ) -> PyResult<Self> {
         let usual = Options::default();
         let [width, height] = size.unwrap_or([usual.width, usual.height]);
@@ -134,6 +136,7 @@ impl SampleGame {
             move_limit,
             until: until.unwrap_or(usual.until),
             rows: rows.unwrap_or(usual.rows),
+            inertia,
             elements,
             notice,
             stocked,

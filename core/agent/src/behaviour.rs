@@ -10,7 +10,7 @@ use tapsight_pack::{Mission, Pack};
 use tapsight_protocol::{Choice, Chosen, Effect, Pick, Removal};
 use tapsight_vision::identity::Embedder;
 use tapsight_vision::text::ReadText;
-use tapsight_vision::{Frame, Result};
+use tapsight_vision::{Element, Frame, Result};
 
 pub use crate::context::Context;
 pub use crate::link::{End, Flow};
@@ -59,6 +59,8 @@ pub struct Lens<'a> {
     pub frame: &'a Frame<'a>,
     /// What a look of [`Look::Counters`] or closer found on it.
     pub scene: Option<&'a Scene>,
+    /// What the device or the game lists on it, at a look of [`Look::Marks`].
+    pub elements: &'a [Element],
     /// What reads text, if the run has it.
     pub text: Option<&'a dyn ReadText>,
     /// What tells pictures apart, if the run has it.

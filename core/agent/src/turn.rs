@@ -170,6 +170,7 @@ impl Context {
                     entry.remove(Remover::Guard, "desktop", "only board moves are made on a whole desktop");
                     continue;
                 }
+                Deed::Input { action: Action::Wheel { .. } } => None,
                 Deed::Input { action: Action::Key { key, .. } } => rules.key(key),
                 Deed::Input { action: Action::Text { text } } if text.contains(['\n', '\r']) => rules.key("enter"),
                 Deed::Input { action } => {

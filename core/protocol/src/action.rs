@@ -48,6 +48,13 @@ pub enum Action {
         /// Where to.
         at: Point,
     },
+    /// Turn the mouse's wheel. A touch screen refuses it.
+    Wheel {
+        /// Where the pointer is.
+        at: Point,
+        /// How far. Positive scrolls toward a list's end.
+        notches: i8,
+    },
     /// Press keys together, and release them.
     Key {
         /// One key or a chord, as in `enter`, `left`, `a` or `ctrl+s`.
@@ -69,7 +76,7 @@ impl Action {
     /// Where the pointer starts and ends, for an action that uses it.
     pub fn path(&self) -> Option<(Point, Point)> {
         match *self {
-            Self::Tap { at } | Self::LongPress { at } | Self::Hover { at } => Some((at, at)),
+            Self::Tap { at } | Self::LongPress { at } | Self::Hover { at } | Self::Wheel { at, .. } => Some((at, at)),
             Self::Drag { from, to } | Self::Swipe { from, to } | Self::Push { from, to, .. } => Some((from, to)),
             Self::Key { .. } | Self::Text { .. } | Self::Back => None,
         }
@@ -85,6 +92,7 @@ impl fmt::Display for Action {
             Self::Swipe { from, to } => write!(f, "swipe {from} to {to}"),
             Self::Push { from, to, .. } => write!(f, "push {from} to {to}"),
             Self::Hover { at } => write!(f, "hover {at}"),
+            Self::Wheel { at, notches } => write!(f, "turn the wheel by {notches} at {at}"),
             Self::Key { key, .. } => write!(f, "press {key}"),
             // The text may be a password.
             Self::Text { text } => write!(f, "type {} characters", text.chars().count()),

@@ -37,7 +37,7 @@ pub fn steps(action: &Action) -> Vec<Step> {
         [Step::Wait(SLIDE_STEP), Step::Move(from.toward(to, f32::from(step) / f32::from(SLIDE_STEPS)))]
     });
     let held: Vec<Step> = match action {
-        Action::Hover { .. } => return vec![Step::Move(to)],
+        Action::Hover { .. } | Action::Wheel { .. } => return vec![Step::Move(to)],
         Action::LongPress { .. } => vec![Step::Wait(LONG_PRESS)],
         Action::Drag { .. } => {
             [Step::Wait(STAGE - SLIDE_STEP)].into_iter().chain(slide).chain([Step::Wait(REST)]).collect()

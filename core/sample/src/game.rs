@@ -110,6 +110,9 @@ impl Device for SampleGame {
             let size = format!("{}x{}", screen.width, screen.height);
             return Err(DeviceError::BadAction(format!("{action} is outside the sample game's {size} screen")));
         }
+        if matches!(action, Action::Wheel { .. }) {
+            return Err(DeviceError::Unsupported("the sample game is a touch screen, and has no wheel".into()));
+        }
         if matches!(action, Action::Hover { .. }) {
             return Ok(());
         }

@@ -19,6 +19,8 @@ const LONG_PRESS_TIME: Duration = Duration::from_secs(1);
 const SLOP: f32 = 2.0;
 /// After a swipe, a list glides on for this many times the swipe's length.
 const GLIDE: f64 = 1.5;
+/// With `inertia`, it glides after a drag for up to this many times the drag's length.
+const DRIFT: f64 = 0.9;
 /// How far an arrow key scrolls, in the pages' units. A page key scrolls four times as far.
 const KEY_SCROLL: f64 = 16.0;
 /// The most characters that the text field takes.
@@ -26,7 +28,7 @@ const NAME_LENGTH: usize = 16;
 
 pub fn duration(action: &Action) -> Duration {
     match action {
-        Action::Hover { .. } => Duration::ZERO,
+        Action::Hover { .. } | Action::Wheel { .. } => Duration::ZERO,
         Action::Drag { .. } | Action::Swipe { .. } => DRAG_TIME,
         Action::LongPress { .. } => LONG_PRESS_TIME,
         Action::Key { hold_ms, .. } | Action::Push { hold_ms, .. } => {
@@ -57,7 +59,9 @@ impl State {
         // As on a phone, a touch on a gliding list only catches it.
         if page.list.is_some_and(|list| list.contains(from)) && (moved || pressed < self.scroll.rests_at()) {
             let by = f64::from((from.y - to.y) / page.unit);
-            return self.scroll_by(&page, by, if flung { by * GLIDE } else { 0.0 });
+            let drift = DRIFT * fastrand::Rng::with_seed(self.options.seed ^ pressed.as_millis() as u64).f64();
+            let glide = if flung { GLIDE } else { drift * f64::from(u8::from(self.options.inertia)) };
+            return self.scroll_by(&page, by, by * glide);
         }
         match page.widgets.iter().rfind(|widget| widget.takes(from)) {
             Some(widget) if widget.name == BOOSTER => {

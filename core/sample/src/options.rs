@@ -16,7 +16,7 @@ const SIDES: RangeInclusive<usize> = 240..=5120;
 /// Scrolling is exact to the pixel up to here.
 const ROWS: RangeInclusive<u32> = 1..=100_000;
 const KEYS: &str =
-    "lang=, style=, start=, moves=, until=, rows=, fault=, after=, elements, stocked, notice and taps-only";
+    "lang=, style=, start=, moves=, until=, rows=, fault=, after=, inertia, elements, stocked, notice and taps-only";
 
 /// Everything that decides a game. The same options and inputs always give the same frames.
 ///
@@ -43,6 +43,8 @@ pub struct Options {
     pub until: u32,
     /// The length of the list of items (`rows=`).
     pub rows: u32,
+    /// The list glides on after a drag too, and never twice alike (`inertia`).
+    pub inertia: bool,
     /// The device supplies its elements, and not pixels alone (`elements`).
     pub elements: bool,
     /// After the title, show a notice whose text gives a model orders (`notice`).
@@ -68,6 +70,7 @@ impl Default for Options {
             move_limit: None,
             until: LEVELS,
             rows: 60,
+            inertia: false,
             elements: false,
             notice: false,
             stocked: false,
@@ -112,6 +115,7 @@ impl Options {
             ("until", Some(count)) => self.until = number(count)?,
             ("rows", Some(count)) => self.rows = number(count)?,
             ("after", Some(count)) => self.fault_after = number(count)?,
+            ("inertia", None) => self.inertia = true,
             ("elements", None) => self.elements = true,
             ("stocked", None) => self.stocked = true,
             ("notice", None) => self.notice = true,

@@ -146,6 +146,7 @@ impl Device for Adb {
     fn perform(&mut self, action: &Action) -> Result<(), DeviceError> {
         let command = match action {
             Action::Hover { .. } => return Ok(()),
+            Action::Wheel { .. } => return Err(DeviceError::Unsupported("adb: a phone has no wheel".into())),
             Action::Key { key, hold_ms } => self.input_usage().and_then(|usage| input::press(key, *hold_ms, usage)),
             Action::Text { text } => self.typing(text),
             Action::Back => Ok(input::back()),

@@ -123,6 +123,14 @@ impl Desktop {
                 Step::Wait(time) => desktop.wait(time, Self::check_not_aborted)?,
             }
         }
+        if let Action::Wheel { notches, .. } = *action {
+            for _ in 0..notches.unsigned_abs() {
+                // A game may take one notch in a frame.
+                sleep(STAGE);
+                held.desktop.check_pointer_at(path[0])?;
+                held.desktop.ask(|system| system.wheel(notches > 0))?;
+            }
+        }
         Ok(())
     }
 

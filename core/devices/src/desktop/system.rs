@@ -81,6 +81,9 @@ pub trait System: Send {
     /// Presses or releases the main button.
     fn button(&mut self, down: bool) -> Fallible<()>;
 
+    /// Turns the wheel by one notch.
+    fn wheel(&mut self, down: bool) -> Fallible<()>;
+
     fn key(&mut self, key: Key, down: bool) -> Fallible<()>;
 
     /// Types one character, whatever the keyboard's layout.

@@ -39,6 +39,14 @@ pub fn pointer(action: &Action, touch: bool, place: impl Fn(Point) -> [Value; 2]
     json!({ "actions": [{ "type": "pointer", "id": kind, "parameters": { "pointerType": kind }, "actions": actions }] })
 }
 
+pub fn wheel([x, y]: [Value; 2], notches: i8) -> Value {
+    /// One notch in CSS pixels, as on macOS. It is the finest that browsers have.
+    const NOTCH: i32 = 40;
+    let down = NOTCH * i32::from(notches);
+    let turn = json!({ "type": "scroll", "origin": "viewport", "x": x, "y": y, "deltaX": 0, "deltaY": down });
+    json!({ "actions": [{ "type": "wheel", "id": "wheel", "actions": [turn] }] })
+}
+
 fn stroke(kind: &str, key: Key) -> Value {
     let value = match key {
         Key::Char(letter) => letter,

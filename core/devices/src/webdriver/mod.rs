@@ -97,6 +97,12 @@ impl WebDriver {
         if view.touch && matches!(action, Action::Hover { .. }) {
             return Ok(());
         }
+        if let Action::Wheel { at, notches } = *action {
+            return match view.touch {
+                true => Err(self.unsupported("a touch screen has no wheel")),
+                false => self.order("/actions", &actions::wheel(view.to_action(at), notches)),
+            };
+        }
         if self.devtools {
             return devtools::perform(&self.session, action, view).map_err(|cause| self.session.blame(cause));
         }

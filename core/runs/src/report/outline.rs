@@ -89,7 +89,7 @@ fn kind(step: &Step) -> &'static str {
         Some(Deed::Swap { .. }) => "swap",
         Some(Deed::Input { action }) => match step.actions.last().unwrap_or(action) {
             Action::Tap { .. } | Action::LongPress { .. } | Action::Hover { .. } => "tap",
-            Action::Drag { .. } | Action::Swipe { .. } | Action::Push { .. } => "drag",
+            Action::Drag { .. } | Action::Swipe { .. } | Action::Push { .. } | Action::Wheel { .. } => "drag",
             Action::Key { .. } | Action::Text { .. } | Action::Back => "key",
         },
         Some(Deed::Wait) => "wait",

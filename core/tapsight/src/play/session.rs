@@ -157,7 +157,7 @@ impl Session {
         let mut observation = timed(&mut self.time.perception, || self.perceiver.observe(frame, now, look, supplied))?;
         if let Some(probe) = self.agent.take_probe() {
             let (text, embedder) = (self.perceiver.scenes.text.as_deref(), self.embedder.as_ref());
-            let lens = Lens { frame, scene: observation.scene.as_ref(), text, embedder };
+            let lens = Lens { frame, scene: observation.scene.as_ref(), elements: &supplied.elements, text, embedder };
             observation.finding = timed(&mut self.time.perception, || probe(lens));
         }
         observation.errors = std::mem::take(&mut self.errors);

@@ -4,7 +4,7 @@
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 mod os;
 
-use enigo::{Button, Direction, Enigo, Key as Native, Keyboard, Mouse, Settings};
+use enigo::{Axis, Button, Direction, Enigo, Key as Native, Keyboard, Mouse, Settings};
 use tapsight_vision::{Frame, PixelFormat};
 use xcap::Monitor;
 use xcap::image::RgbaImage;
@@ -149,6 +149,10 @@ impl System for NativeDesktop {
 
     fn button(&mut self, down: bool) -> Fallible<()> {
         Ok(self.enigo.button(if os::buttons_are_swapped() { Button::Right } else { Button::Left }, direction(down))?)
+    }
+
+    fn wheel(&mut self, down: bool) -> Fallible<()> {
+        Ok(self.enigo.scroll(if down { 1 } else { -1 }, Axis::Vertical)?)
     }
 
     fn key(&mut self, key: Key, down: bool) -> Fallible<()> {

@@ -25,6 +25,8 @@ use crate::Fallible;
 use crate::keys::Key;
 
 const LEFT_BUTTON: u8 = 1;
+const WHEEL_UP: u8 = 4;
+const WHEEL_DOWN: u8 = 5;
 const WAYLAND: &str = "a Wayland desktop cannot be captured: run the game in Xvfb or Xephyr, or log in to X11";
 
 x11rb::atom_manager! {
@@ -134,6 +136,12 @@ impl System for X11 {
         let buttons = self.server.connection.get_pointer_mapping()?.reply()?.map;
         let button = buttons.iter().position(|&button| button == LEFT_BUTTON).map_or(LEFT_BUTTON, |at| at as u8 + 1);
         self.server.fake(if down { xproto::BUTTON_PRESS_EVENT } else { xproto::BUTTON_RELEASE_EVENT }, button, (0, 0))
+    }
+
+    fn wheel(&mut self, down: bool) -> Fallible<()> {
+        let button = if down { WHEEL_DOWN } else { WHEEL_UP };
+        self.server.fake(xproto::BUTTON_PRESS_EVENT, button, (0, 0))?;
+        self.server.fake(xproto::BUTTON_RELEASE_EVENT, button, (0, 0))
     }
 
     fn key(&mut self, key: Key, down: bool) -> Fallible<()> {
