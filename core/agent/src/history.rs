@@ -15,6 +15,8 @@ const VAIN_TRIES: u32 = 2;
 const LAPS: u32 = 3;
 /// How many lines of history a prompt holds.
 const RECENT: usize = 5;
+/// How many screens, pages and actions are remembered. A whole game has a few hundred, but scenery can be new for ever.
+const REMEMBERED: usize = 5000;
 
 /// An action on a screen.
 type Deed = (u32, String);
@@ -58,9 +60,19 @@ impl History {
         *self = Self { failed, levels, first_screen, board_screens, ..Self::default() };
     }
 
+    /// Keeps an endless run's memory flat. What is forgotten costs a repeated question or a wasted tap.
+    fn forget_if_full(&mut self) {
+        if self.screens.len() + self.pages.len() + self.taken.len() + self.answers.len() + self.vain.len() > REMEMBERED
+        {
+            (self.screens, self.led_to, self.guessed_on, self.board_screens) = Default::default();
+            (self.pages, self.taken, self.answers, self.vain) = Default::default();
+        }
+    }
+
     /// Takes in a step. `entry` is what was chosen, if anything was.
     pub fn record(&mut self, before: &Seen, entry: Option<&Entry>, effect: Effect, after: &Seen) {
         let screen = before.scene.screen_id;
+        self.forget_if_full();
         self.first_screen.get_or_insert(screen);
         self.screens.insert(screen);
         if before.live.is_some() {

@@ -32,8 +32,14 @@ pub async fn behave(context: &mut Context, behaviour: &dyn Behaviour) -> (bool, 
     let (name, mission) = (behaviour.name(), Arc::new(behaviour.mission()));
     let run = open(context, &name, &mission, 1);
     run.context.link.mailbox().heeds_outcome = false;
-    let end = behaviour.work(run.context).await.map_or_else(|end| end, |done| End::mission(Stop::Done, done));
+    let done = behaviour.work(run.context).await.and_then(|done| check_errors(run.context).map(|()| done));
+    let end = done.map_or_else(|end| end, |done| End::mission(Stop::Done, done));
     close(run, &name, end).await
+}
+
+fn check_errors(context: &Context) -> Flow<()> {
+    let errors = std::mem::take(&mut context.link.mailbox().errors);
+    errors.first().map_or(Ok(()), |error| Err(End::mission(Stop::Failed, format!("the game logged an error: {error}"))))
 }
 
 fn open<'a>(context: &'a mut Context, name: &str, mission: &'a Arc<Mission>, attempt: u32) -> Run<'a> {
@@ -120,10 +126,7 @@ impl Run<'_> {
         self.context.keep_app().await?;
         let mut seen = self.context.observe().await?;
         self.witness.see(&seen, self.context.summary.steps);
-        let errors = std::mem::take(&mut self.context.link.mailbox().errors);
-        if let Some(error) = errors.first() {
-            return Err(End::mission(Stop::Failed, format!("the game logged an error: {error}")));
-        }
+        check_errors(self.context)?;
         if let Some(failure) = &self.mission.failure
             && self.holds(failure, &mut seen).await?
         {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tapsight::agent::{Request, Task};
 use tapsight::runs::{RunFolder, Trace, decide_again};
 use tapsight::sample::{Options, SampleGame, Screen, Style, Truth};
-use tapsight::{Chooser, Device, Event, Fault, Pick, Player, Session, Setup, Stop, Summary, Supplied};
+use tapsight::{Chooser, Device, Event, Fault, Pick, Player, Poll, Session, Setup, Stop, Summary, Supplied, Worker};
 use tapsight::{connect, demo_setup};
 
 fn play(options: Options, mut player: Player<'_>) -> (Summary, Truth) {
@@ -110,6 +110,27 @@ fn a_callback_can_drag_a_booster_onto_a_cell() {
     }));
     let (_, truth) = play(small("start=level"), Player { setup, chooser });
     assert_eq!((truth.values["hammers"], truth.counts.accepted_swaps), (2, 0));
+}
+
+#[test]
+fn a_flood_of_allowed_errors_does_not_hide_another() {
+    let mut player = Player::default();
+    Arc::make_mut(&mut player.setup.pack).manifest.allow_errors.push("shader".into());
+    let (worker, mut game) = (Worker::start(player, false).unwrap(), SampleGame::new(small("start=title")).unwrap());
+    (0..500).for_each(|number| worker.log_error(&format!("shader {number} is missing")));
+    worker.log_error("the save is lost");
+    let summary = loop {
+        match worker.poll(game.now()) {
+            Poll::Frame(_) => {
+                let now = game.now();
+                worker.submit(&game.capture().unwrap(), now, Default::default());
+            }
+            Poll::Wait(time) => game.sleep(time - game.now()),
+            Poll::Done(summary) => break summary,
+            _ => worker.wait(std::time::Duration::from_secs(1)),
+        }
+    };
+    assert!(summary.reason.contains("the save is lost"), "{summary}");
 }
 
 #[test]

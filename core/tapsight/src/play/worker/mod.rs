@@ -66,6 +66,8 @@ pub struct Worker(Arc<Running>);
 
 struct Running {
     desk: Arc<Desk>,
+    /// The texts of the errors that the pack allows.
+    allowed: Vec<String>,
     thread: Mutex<Option<JoinHandle<()>>>,
 }
 
@@ -76,10 +78,11 @@ impl Worker {
     pub fn start(player: Player<'static>, check_board: bool) -> Result<Self> {
         let (desk, session, watch) =
             (Arc::new(Desk::new()), Session::new(player.completed())?, check_board.then(BoardWatch::default));
+        let allowed = player.setup.pack.manifest.allow_errors.clone();
         let work = Thread { desk: Arc::clone(&desk), session, chooser: player.chooser, watch, size: (0, 0) };
         let thread = Builder::new().name("tapsight".into()).spawn(|| work.run());
         let thread = thread.map_err(|cause| Error::CouldNotRun(format!("no thread could be started: {cause}")))?;
-        let running = Arc::new(Running { desk, thread: Mutex::new(Some(thread)) });
+        let running = Arc::new(Running { desk, allowed, thread: Mutex::new(Some(thread)) });
         let mut workers = locked(&WORKERS);
         workers.retain(|worker| worker.strong_count() > 0);
         workers.push(Arc::downgrade(&running));
@@ -167,7 +170,13 @@ impl Worker {
     pub fn log_error(&self, error: &str) {
         let error = &error[..error.floor_char_boundary(MAX_ERRORS.1)];
         let errors = &mut self.0.desk.lock().errors;
-        if errors.len() < MAX_ERRORS.0 && !errors.iter().any(|known| known == error) {
+        // However many allowed errors come, they must leave room for one that is not.
+        let allowed = |error: &str| self.0.allowed.iter().find(|text| error.contains(text.as_str()));
+        let has_room = match allowed(error) {
+            Some(text) => errors.iter().all(|known| allowed(known) != Some(text)),
+            None => errors.iter().filter(|known| allowed(known).is_none()).count() < MAX_ERRORS.0,
+        };
+        if has_room && !errors.iter().any(|known| known == error) {
             errors.push(error.into());
         }
     }
