@@ -32,6 +32,7 @@ impl Plans {
             None => {
                 let room = (MAX_PLAN_BYTES / self.bytes_each.max(1)).clamp(1, MAX_PLANS);
                 self.kept.drain(..(self.kept.len() + 1).saturating_sub(room));
+                return_freed_memory();
                 let graph = source()?;
                 self.bytes_each = graph.encoded_len();
                 let plan = optimise(graph, &shapes).map_err(failed)?;
@@ -79,6 +80,7 @@ fn optimise(graph: ModelProto, shapes: &[Vec<usize>]) -> TractResult<Plan> {
     let reader = tract_onnx::onnx().with_ignore_output_shapes(true).with_ignore_value_info(true);
     let mut model = reader.model_for_proto_model(&graph)?;
     drop(graph);
+    return_freed_memory();
     for (index, shape) in shapes.iter().enumerate() {
         model.set_input_fact(index, f32::fact(shape).into())?;
     }
