@@ -63,10 +63,34 @@ pub trait Device: Send {
         Err(DeviceError::Unsupported("this device cannot stop an app".into()))
     }
 
+    /// Installs a build, in place of any earlier one. `build` is a file, or a URL where the device can fetch one.
+    fn install(&mut self, _build: &str) -> Result<(), DeviceError> {
+        Err(DeviceError::Unsupported("this device installs nothing: it runs the build from where it is".into()))
+    }
+
+    /// Stops `app`, whoever started it. With `erase`, its next launch finds nothing that it had stored.
+    fn reset_app(&mut self, app: &str, _erase: bool) -> Result<(), DeviceError> {
+        Err(DeviceError::Unsupported(format!("this device cannot reset {app:?}")))
+    }
+
+    /// What a report should call this device, and the build of `app` that is on it.
+    fn about(&mut self, _app: Option<&str>) -> Result<About, DeviceError> {
+        Ok(About { device: "a custom device".into(), version: None })
+    }
+
     /// What a person has done since the last call, oldest first. The first call starts listening.
     fn person_input(&mut self) -> Result<Vec<Input>, DeviceError> {
         Err(DeviceError::Unsupported("this device cannot read a person's input".into()))
     }
+}
+
+/// A device and a build, in words that hold no credential.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct About {
+    /// Its model and system.
+    pub device: String,
+    /// The app's version, where the device knows it.
+    pub version: Option<String>,
 }
 
 /// Something that a person did, as the action that would repeat it.

@@ -14,7 +14,7 @@ mod step;
 
 pub use action::Action;
 pub use candidate::{Candidate, Deed, Offer, Origin, Pick, Removal, Remover};
-pub use device::{AppState, Device, DeviceError, Input, Outcome};
+pub use device::{About, AppState, Device, DeviceError, Input, Outcome};
 pub use event::{Event, Header, MissionEnd, Proof, Stop, Summary};
 pub use question::{Answer, CANCEL_POLL, Jpeg, Model, NoAnswer, Question, Usage};
 pub use roaming::{Control, ScriptRun, TaskEnd};

@@ -8,11 +8,14 @@ use crate::{Error, Result};
 
 /// Where runs go unless they are told otherwise, relative to the working directory.
 const DEFAULT_PARENT: &str = "tapsight-runs";
+/// The variable that names another such folder.
+const PARENT_VARIABLE: &str = "TAPSIGHT_RUNS";
 /// Where the files of earlier runs go, inside a folder that is used again.
-const EARLIER: &str = "earlier";
+pub const EARLIER: &str = "earlier";
 /// A run's events, in its folder.
 pub const TRACE: &str = "trace.jsonl";
 pub const INPUTS: &str = "inputs.jsonl";
+/// A run as a CI server reads it.
 pub const JUNIT: &str = "junit.xml";
 /// The folder, inside a run's, of its frames.
 pub const FRAMES: &str = "frames";
@@ -34,11 +37,13 @@ impl RunFolder {
     ///
     /// The files of a run that is already there move to `earlier/0001` and so on, so that none is lost or mixed in.
     pub fn create(path: Option<&Path>) -> Result<Self> {
+        let parent = std::env::var_os(PARENT_VARIABLE).filter(|parent| !parent.is_empty());
+        let parent = PathBuf::from(parent.unwrap_or(DEFAULT_PARENT.into()));
         let made = match path {
-            Some(path) => fs::create_dir_all(path).and_then(|()| set_aside(path)).map(|()| path.into()),
-            None => next_numbered(Path::new(DEFAULT_PARENT)),
+            Some(path) => fs::create_dir_all(path).and_then(|()| set_run_aside(path)).map(|()| path.into()),
+            None => next_numbered(&parent),
         };
-        made.map(Self).map_err(|cause| Error::write(path.unwrap_or(Path::new(DEFAULT_PARENT)), cause))
+        made.map(Self).map_err(|cause| Error::write(path.unwrap_or(&parent), cause))
     }
 
     /// Where it is.
@@ -63,7 +68,7 @@ fn next_numbered(parent: &Path) -> io::Result<PathBuf> {
 }
 
 /// A folder is a run's only beside a trace. A report or a JUnit file is about to be replaced, whoever wrote it.
-fn set_aside(folder: &Path) -> io::Result<()> {
+fn set_run_aside(folder: &Path) -> io::Result<()> {
     if File::open(folder.join(INPUTS)).is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock))) {
         return Err(io::Error::other("another run is still writing there"));
     }
@@ -71,7 +76,12 @@ fn set_aside(folder: &Path) -> io::Result<()> {
         true => &[FRAMES, REPORT_DATA, REPORT, SINGLE_FILE, ANIMATION, INPUTS, JUNIT, TRACE],
         false => &[REPORT, INPUTS, JUNIT],
     };
-    let names: Vec<_> = ours.iter().filter(|name| folder.join(name).exists()).collect();
+    set_aside(folder, ours)
+}
+
+/// Moves those of `names` that are in `folder` to its `earlier/0001` and so on.
+pub fn set_aside(folder: &Path, names: &[&str]) -> io::Result<()> {
+    let names: Vec<_> = names.iter().filter(|name| folder.join(name).exists()).collect();
     if names.is_empty() {
         return Ok(());
     }

@@ -58,7 +58,7 @@ fn cases(summary: &Summary) -> Vec<Case<'_>> {
     cases
 }
 
-/// XML cannot hold control characters in any form, and a crash log may.
-fn text(raw: &str) -> String {
+/// Any text, made fit for XML or HTML. XML cannot hold control characters in any form, and a crash log may.
+pub fn text(raw: &str) -> String {
     escape(raw.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ")).into_owned()
 }

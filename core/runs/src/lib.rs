@@ -12,9 +12,12 @@ mod trace;
 mod whole;
 
 pub use error::{Error, Result};
-pub use folder::{ANIMATION, FRAMES, REPORT, REPORT_DATA, RunFolder, SINGLE_FILE, TRACE, inside};
+pub use folder::{
+    ANIMATION, EARLIER, FRAMES, JUNIT, REPORT, REPORT_DATA, RunFolder, SINGLE_FILE, TRACE, inside, set_aside,
+};
 pub use frames::{encode_jpeg, encode_jpeg_at, frame_name};
 pub use inputs::decide_again;
+pub use junit::text as markup_text;
 pub use recorder::Recorder;
 pub use report::{page, page_with_data, rebuild_report};
 pub use trace::{Trace, VERSION};

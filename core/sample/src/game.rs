@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tapsight_protocol::{Action, AppState, Device, DeviceError, Element, Outcome};
+use tapsight_protocol::{About, Action, AppState, Device, DeviceError, Element, Outcome};
 use tapsight_vision::Frame;
 
 use crate::art::{Draw, Painter, Theme};
@@ -22,6 +22,12 @@ pub struct SampleGame {
     fuse: Option<u32>,
     /// Made at the first capture, so that a game played from its truth draws nothing.
     painter: Option<Painter>,
+    /// What the device was opened with.
+    given: Options,
+    /// The save is gone, so the next launch starts a new game.
+    is_erased: bool,
+    /// When the last new game started. Its own clock begins at zero, so that each gives the same frames.
+    epoch: Duration,
 }
 
 #[derive(Debug, PartialEq)]
@@ -39,7 +45,15 @@ impl SampleGame {
     /// Starts the game. Fails for an option that is out of range.
     pub fn new(options: Options) -> Result<Self, DeviceError> {
         let state = State::new(options.check()?);
-        let mut game = Self { state, health: Health::Running, fuse: Some(options.fault_after), painter: None };
+        let mut game = Self {
+            state,
+            health: Health::Running,
+            fuse: Some(options.fault_after),
+            painter: None,
+            given: options,
+            is_erased: false,
+            epoch: Duration::ZERO,
+        };
         game.burn(0);
         Ok(game)
     }
@@ -57,8 +71,8 @@ impl SampleGame {
     /// Moves the clock to the end of the running animation, if there is one. Like the truth, it is for tests.
     pub fn settle(&mut self) {
         // The end of a level's last animation starts that of its result.
-        while self.now() < self.state.rests_at() {
-            self.sleep(self.state.rests_at() - self.now());
+        while self.state.now < self.state.rests_at() {
+            self.sleep(self.state.rests_at() - self.state.now);
         }
     }
 
@@ -69,6 +83,20 @@ impl SampleGame {
             self.state.resize(options);
             self.painter = None;
         }
+        Ok(())
+    }
+
+    /// A new game, with any options that follow a comma in `app`. A fault that has struck comes again only after a
+    /// game with other options, so a second try of the same thing passes.
+    fn begin_anew(&mut self, app: &str) -> Result<(), DeviceError> {
+        let Options { width, height, .. } = self.state.options;
+        let options = Options { width, height, ..self.given }.with(app.split(',').skip(1))?;
+        let is_spent = options == self.state.options && self.fuse.is_none();
+        let mut state = State::new(options);
+        state.counts = self.state.counts;
+        (self.epoch, self.fuse) = (self.now(), (!is_spent).then_some(options.fault_after));
+        (self.state, self.health, self.painter, self.is_erased) = (state, Health::Running, None, false);
+        self.burn(0);
         Ok(())
     }
 
@@ -116,7 +144,7 @@ impl Device for SampleGame {
         if matches!(action, Action::Hover { .. }) {
             return Ok(());
         }
-        let pressed = self.now();
+        let pressed = self.state.now;
         self.sleep(input::duration(action));
         if self.state.screen() == Screen::Home {
             self.state.counts.stray_inputs += 1;
@@ -130,7 +158,7 @@ impl Device for SampleGame {
     }
 
     fn now(&self) -> Duration {
-        self.state.now
+        self.epoch + self.state.now
     }
 
     fn sleep(&mut self, time: Duration) {
@@ -168,7 +196,10 @@ impl Device for SampleGame {
     }
 
     /// Starts the game afresh with its save, whatever `app` is.
-    fn launch(&mut self, _app: &str) -> Result<(), DeviceError> {
+    fn launch(&mut self, app: &str) -> Result<(), DeviceError> {
+        if self.is_erased {
+            return self.begin_anew(app);
+        }
         if self.health != Health::Banished {
             self.health = Health::Running;
             match self.state.options.start {
@@ -182,5 +213,16 @@ impl Device for SampleGame {
     fn stop_app(&mut self) -> Result<(), DeviceError> {
         self.leave(Health::Stopped);
         Ok(())
+    }
+
+    fn reset_app(&mut self, _app: &str, erase: bool) -> Result<(), DeviceError> {
+        self.is_erased |= erase;
+        self.stop_app()
+    }
+
+    fn about(&mut self, _app: Option<&str>) -> Result<About, DeviceError> {
+        let Options { seed, width, height, .. } = self.given;
+        let device = format!("the sample game (sample:{seed}@{width}x{height})");
+        Ok(About { device, version: Some(env!("CARGO_PKG_VERSION").into()) })
     }
 }

@@ -103,6 +103,12 @@ impl Options {
         Ok(self)
     }
 
+    /// The same with these options, each spelt as in a device's name.
+    pub(crate) fn with<'a>(mut self, mut options: impl Iterator<Item = &'a str>) -> Result<Self, DeviceError> {
+        options.try_for_each(|option| self.set(option))?;
+        self.check()
+    }
+
     fn set(&mut self, option: &str) -> Result<(), DeviceError> {
         let (key, value) = option.split_once('=').map_or((option, None), |(key, value)| (key, Some(value.trim())));
         let number = |value: &str| value.parse().map_err(|_| bad(option, "needs a whole number"));
@@ -151,7 +157,6 @@ impl FromStr for Options {
             (options.width, options.height) =
                 sides.ok_or_else(|| bad(spec, "has a size that is not two whole numbers"))?;
         }
-        parts.try_for_each(|option| options.set(option))?;
-        options.check()
+        options.with(parts)
     }
 }

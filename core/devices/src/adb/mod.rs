@@ -1,6 +1,7 @@
 //! An Android phone or emulator, through the adb server. Nothing is installed on it.
 
 mod app;
+mod build;
 mod input;
 mod screencap;
 mod server;
@@ -11,7 +12,7 @@ mod viewport;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use tapsight_protocol::{Action, AppState, Device, DeviceError, Input};
+use tapsight_protocol::{About, Action, AppState, Device, DeviceError, Input};
 use tapsight_vision::{Element, Frame, Point};
 
 use self::app::App;
@@ -211,6 +212,21 @@ impl Device for Adb {
     fn stop_app(&mut self) -> Result<(), DeviceError> {
         self.camera.invalidate();
         self.app.stop(&mut self.shell)
+    }
+
+    fn install(&mut self, build: &str) -> Result<(), DeviceError> {
+        self.camera.invalidate();
+        build::install(&mut self.shell, build)
+    }
+
+    fn reset_app(&mut self, app: &str, erase: bool) -> Result<(), DeviceError> {
+        self.camera.invalidate();
+        self.bare = None;
+        build::reset(&mut self.shell, app, erase)
+    }
+
+    fn about(&mut self, app: Option<&str>) -> Result<About, DeviceError> {
+        build::about(&mut self.shell, app)
     }
 
     fn person_input(&mut self) -> Result<Vec<Input>, DeviceError> {

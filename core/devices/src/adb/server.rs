@@ -95,8 +95,17 @@ impl Server {
 
     /// Starts a command on the phone, with no terminal.
     pub fn start(&self, serial: &str, command: &str) -> io::Result<TcpStream> {
+        self.open(serial, &format!("shell,v2,raw:{command}"))
+    }
+
+    /// Starts a command whose input and output are the stream's bare bytes.
+    pub fn exec(&self, serial: &str, command: &str) -> io::Result<TcpStream> {
+        self.open(serial, &format!("exec:{command}"))
+    }
+
+    fn open(&self, serial: &str, service: &str) -> io::Result<TcpStream> {
         let mut stream = self.request(&format!("host:transport:{serial}"))?;
-        ask(&mut stream, &format!("shell,v2,raw:{command}"))?;
+        ask(&mut stream, service)?;
         Ok(stream)
     }
 }

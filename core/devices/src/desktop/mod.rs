@@ -13,7 +13,7 @@ use std::fmt::Display;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use tapsight_protocol::{Action, AppState, Device, DeviceError, Input};
+use tapsight_protocol::{About, Action, AppState, Device, DeviceError, Input};
 use tapsight_vision::Frame;
 
 use self::program::Program;
@@ -37,6 +37,8 @@ pub struct Desktop {
     /// Where the pointer was last seen or put.
     pointer: Option<Spot>,
     program: Option<Program>,
+    /// The home folder of the programs that are launched, once one has been erased. It goes after the program.
+    home: Option<tempfile::TempDir>,
     opened: Instant,
 }
 
@@ -82,8 +84,16 @@ impl Desktop {
     }
 
     fn open(system: Box<dyn System>, name: String, title: Option<&str>) -> Result<Self, DeviceError> {
-        let mut desktop =
-            Self { system, name, window: None, seen: None, pointer: None, program: None, opened: Instant::now() };
+        let mut desktop = Self {
+            system,
+            name,
+            window: None,
+            seen: None,
+            pointer: None,
+            program: None,
+            home: None,
+            opened: Instant::now(),
+        };
         if let Some(title) = title {
             desktop.window = Some(desktop.choose(title)?);
             desktop.bring_back()?;
@@ -236,6 +246,15 @@ impl Device for Desktop {
         stopped.ok_or_else(|| {
             DeviceError::Unsupported(format!("{}: only a program that was launched can be stopped", self.name))
         })
+    }
+
+    fn reset_app(&mut self, _app: &str, erase: bool) -> Result<(), DeviceError> {
+        self.reset(erase)
+    }
+
+    fn about(&mut self, _app: Option<&str>) -> Result<About, DeviceError> {
+        let (system, processor) = (std::env::consts::OS, std::env::consts::ARCH);
+        Ok(About { device: format!("{system} on {processor} ({})", self.name), version: None })
     }
 
     fn person_input(&mut self) -> Result<Vec<Input>, DeviceError> {

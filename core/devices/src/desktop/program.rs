@@ -7,11 +7,14 @@ use std::time::{Duration, Instant};
 
 use tapsight_protocol::{Device, DeviceError};
 
-use super::{Desktop, POLL};
+use super::{Desktop, POLL, RAISE_LIMIT};
 
 const WINDOW_LIMIT: Duration = Duration::from_secs(60);
 /// A new window is taken once it has stayed for this long, so that one that is remade at once is passed over.
 const WINDOW_AGE: Duration = Duration::from_millis(300);
+
+/// Where these are not set, programs keep their files in the home folder.
+const PLACES: [&str; 4] = ["XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"];
 
 /// It ends with the device, so that a failed test leaves no game behind.
 pub struct Program(Child);
@@ -57,7 +60,38 @@ fn command(app: &str) -> Option<Command> {
     }
 }
 
+/// Has a program keep its files in `home`, and still reach the display.
+fn move_home(command: &mut Command, home: &Path) {
+    let cookie = std::env::home_dir().map(|real| real.join(".Xauthority")).filter(|cookie| cookie.exists());
+    command.envs(cookie.filter(|_| std::env::var_os("XAUTHORITY").is_none()).map(|cookie| ("XAUTHORITY", cookie)));
+    for place in PLACES {
+        command.env_remove(place);
+    }
+    // Otherwise GNOME's settings go to a service that has the real home.
+    command.env("HOME", home).env("GSETTINGS_BACKEND", "keyfile");
+}
+
 impl Desktop {
+    /// Ends the program that was launched. Nothing of the user's is erased: the next one gets an empty home folder.
+    pub(super) fn reset(&mut self, erase: bool) -> Result<(), DeviceError> {
+        if erase && cfg!(any(windows, target_os = "macos")) {
+            let cause = "a game's saves cannot be found on this system: restart it, and delete them with a command";
+            return Err(DeviceError::Unsupported(format!("{}: {cause}", self.name)));
+        }
+        let (gone, started) = (self.program.take().and(self.id()), Instant::now());
+        // The next window may get the same id, and would not be seen as new.
+        while started.elapsed() < RAISE_LIMIT
+            && self.ask(|system| system.windows())?.iter().any(|window| Some(window.id) == gone)
+        {
+            sleep(POLL);
+        }
+        if erase {
+            let home = tempfile::TempDir::with_prefix("tapsight-home-");
+            self.home = Some(home.map_err(|cause| self.failed(format_args!("no empty home folder: {cause}")))?);
+        }
+        Ok(())
+    }
+
     pub(super) fn start(&mut self, app: &str) -> Result<(), DeviceError> {
         let name = self.name.clone();
         let refusal =
@@ -66,6 +100,7 @@ impl Desktop {
         self.program = None;
         let old: Vec<u32> = self.ask(|system| system.windows())?.iter().map(|window| window.id).collect();
         self.system.prepare(&mut command);
+        self.home.iter().for_each(|home| move_home(&mut command, home.path()));
         // Standard output may be carrying our JSON.
         let child = command.stdin(Stdio::null()).stdout(std::io::stderr()).spawn().map_err(|cause| refusal(&cause))?;
         let (mut program, started, mut newest) = (Program(child), Instant::now(), None);

@@ -29,7 +29,7 @@ fn site(url: &str) -> String {
 }
 
 /// One command about an app, by its route in WebDriverAgent or its method in Appium.
-fn command(session: &Session, id: &str, route: &str, method: &str) -> (String, Value) {
+pub fn command(session: &Session, id: &str, route: &str, method: &str) -> (String, Value) {
     match session.dialect {
         Dialect::Agent => (format!("/wda/apps/{route}"), json!({ "bundleId": id, "shouldWaitForQuiescence": false })),
         Dialect::Android => (EXECUTE.into(), script(&format!("mobile: {method}"), json!({ "appId": id }))),
@@ -37,11 +37,11 @@ fn command(session: &Session, id: &str, route: &str, method: &str) -> (String, V
     }
 }
 
-fn order(session: &Session, (path, body): (String, Value)) -> Result<(), DeviceError> {
+pub fn order(session: &Session, (path, body): (String, Value)) -> Result<(), DeviceError> {
     session.order(&path, &body).map_err(|cause| session.blame(cause))
 }
 
-fn open(session: &Session, url: &str) -> Result<(), DeviceError> {
+pub fn open(session: &Session, url: &str) -> Result<(), DeviceError> {
     order(session, ("/url".into(), json!({ "url": url })))
 }
 

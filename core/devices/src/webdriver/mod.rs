@@ -2,6 +2,7 @@
 
 mod actions;
 mod app;
+mod build;
 mod devtools;
 mod endpoint;
 mod session;
@@ -13,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use base64::prelude::*;
 use serde_json::{Value, json};
-use tapsight_protocol::{Action, AppState, Device, DeviceError};
+use tapsight_protocol::{About, Action, AppState, Device, DeviceError};
 use tapsight_vision::{Element, Frame, Image};
 
 use self::app::App;
@@ -57,6 +58,8 @@ pub struct WebDriver {
     shot: Option<Image>,
     app: App,
     devtools: bool,
+    /// Nothing has been launched in the session.
+    is_untouched: bool,
     opened: Instant,
 }
 
@@ -67,7 +70,7 @@ impl WebDriver {
         let session = Arc::new(Session::start(url, capabilities)?);
         let (camera, app) = (Ahead::new(Screenshots { session: Arc::clone(&session), decode }), App::of(&session));
         let devtools = session.dialect == Dialect::Browser && devtools::is_usable(&session);
-        Ok(Self { session, camera, shot: None, app, devtools, opened: Instant::now() })
+        Ok(Self { session, camera, shot: None, app, devtools, is_untouched: true, opened: Instant::now() })
     }
 
     /// The last capture's size.
@@ -201,12 +204,28 @@ impl Device for WebDriver {
 
     fn launch(&mut self, app: &str) -> Result<(), DeviceError> {
         self.camera.invalidate();
-        self.shot = None;
+        (self.shot, self.is_untouched) = (None, false);
         App::launch(&self.session, app).map(|app| self.app = app)
     }
 
     fn stop_app(&mut self) -> Result<(), DeviceError> {
         self.camera.invalidate();
         self.app.stop(&self.session)
+    }
+
+    fn install(&mut self, build: &str) -> Result<(), DeviceError> {
+        self.camera.invalidate();
+        build::install(&self.session, build)
+    }
+
+    fn reset_app(&mut self, app: &str, erase: bool) -> Result<(), DeviceError> {
+        self.camera.invalidate();
+        let is_untouched = std::mem::take(&mut self.is_untouched);
+        self.app = App::None;
+        build::reset(&self.session, app, erase, is_untouched)
+    }
+
+    fn about(&mut self, _app: Option<&str>) -> Result<About, DeviceError> {
+        Ok(build::about(&self.session))
     }
 }

@@ -1,5 +1,6 @@
 //! A WebDriver session, which is ended when it is dropped.
 
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -31,7 +32,10 @@ pub struct Session {
     pub dialect: Dialect,
     /// The capabilities that the server granted.
     pub granted: Value,
-    path: String,
+    /// Those that were asked for, to start again with.
+    pub wanted: Value,
+    /// Empty while there is no session.
+    path: Mutex<String>,
 }
 
 impl Session {
@@ -55,13 +59,7 @@ impl Session {
             Err(Failure::Unreached(cause)) => return Err(endpoint.failed(format_args!("cannot connect: {cause}"))),
             status => status.unwrap_or_default(),
         };
-        let started =
-            endpoint.send(Method::POST, "/session", Some(&json!({ "capabilities": capabilities })), START_LIMIT);
-        let mut started = started.map_err(|cause| endpoint.failed(format_args!("no session: {}", cause.text())))?;
-        let Some(id) = started["sessionId"].as_str() else {
-            return Err(endpoint.failed("no session: the server does not speak W3C WebDriver"));
-        };
-        let (path, granted) = (format!("/session/{id}"), started["capabilities"].take());
+        let (path, granted) = begin(&endpoint, &capabilities)?;
         let dialect = match granted["platformName"].as_str().unwrap_or_default().to_lowercase().as_str() {
             _ if status["ios"].is_object() => Dialect::Agent,
             // chromedriver can drive Chrome on a phone by itself, and then knows only the page.
@@ -69,9 +67,35 @@ impl Session {
             "ios" => Dialect::Ios,
             _ => Dialect::Browser,
         };
-        let session = Self { endpoint, dialect, granted, path };
+        let session = Self { endpoint, dialect, granted, wanted: capabilities, path: Mutex::new(path) };
         session.prepare_phone();
         Ok(session)
+    }
+
+    /// Ends this session, and begins another like it.
+    pub fn renew(&self) -> Result<(), DeviceError> {
+        self.end();
+        let (path, _) = begin(&self.endpoint, &self.wanted)?;
+        *self.path.lock().unwrap_or_else(PoisonError::into_inner) = path;
+        Ok(())
+    }
+
+    /// A farm bills a session until it is ended, so a broken connection gets a second try.
+    fn end(&self) {
+        let path = std::mem::take(&mut *self.path.lock().unwrap_or_else(PoisonError::into_inner));
+        let end = || self.endpoint.send(Method::DELETE, &path, None, SHORT_LIMIT);
+        if !path.is_empty() {
+            let _ = end().or_else(|cause| if cause.is_passing() { end() } else { Err(cause) });
+        }
+    }
+
+    fn route(&self, rest: &str) -> String {
+        format!("{}{rest}", self.path.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// A command that may take as long as starting a session does.
+    pub fn await_long(&self, path: &str, body: &Value) -> Result<(), Failure> {
+        self.endpoint.send(Method::POST, &self.route(path), Some(body), START_LIMIT).map(drop)
     }
 
     /// A driver that lacks either command has no need of it.
@@ -91,7 +115,7 @@ impl Session {
 
     fn send(&self, path: &str, body: Option<&Value>) -> Result<Value, Failure> {
         let method = if body.is_some() { Method::POST } else { Method::GET };
-        self.endpoint.send(method, &format!("{}{path}", self.path), body, COMMAND_LIMIT)
+        self.endpoint.send(method, &self.route(path), body, COMMAND_LIMIT)
     }
 
     /// A command that does no harm twice: a POST if it has a body, and otherwise a GET.
@@ -122,8 +146,18 @@ impl Session {
 
     /// Lets go of whatever a failed input left pressed. Phones have no such command, and their gestures are whole.
     pub fn release(&self) {
-        let _ = self.endpoint.send(Method::DELETE, &format!("{}/actions", self.path), None, SHORT_LIMIT);
+        let _ = self.endpoint.send(Method::DELETE, &self.route("/actions"), None, SHORT_LIMIT);
     }
+}
+
+/// A new session's path, and the capabilities that it was granted.
+fn begin(endpoint: &Endpoint, capabilities: &Value) -> Result<(String, Value), DeviceError> {
+    let started = endpoint.send(Method::POST, "/session", Some(&json!({ "capabilities": capabilities })), START_LIMIT);
+    let mut started = started.map_err(|cause| endpoint.failed(format_args!("no session: {}", cause.text())))?;
+    let Some(id) = started["sessionId"].as_str() else {
+        return Err(endpoint.failed("no session: the server does not speak W3C WebDriver"));
+    };
+    Ok((format!("/session/{id}"), started["capabilities"].take()))
 }
 
 /// The body of a command that runs a script, or one of Appium's `mobile:` methods.
@@ -134,9 +168,7 @@ pub fn script(script: &str, argument: Value) -> Value {
 pub const EXECUTE: &str = "/execute/sync";
 
 impl Drop for Session {
-    /// A farm bills a session until it is ended, so a broken connection gets a second try.
     fn drop(&mut self) {
-        let end = || self.endpoint.send(Method::DELETE, &self.path, None, SHORT_LIMIT);
-        let _ = end().or_else(|cause| if cause.is_passing() { end() } else { Err(cause) });
+        self.end();
     }
 }
