@@ -1,0 +1,116 @@
+//! A folder of results while it is written.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use tapsight_runs::{EARLIER, JUNIT, RunFolder, set_aside};
+
+use super::results::ATTEMPTS;
+use super::{CaseResult, INDEX, RESULTS, Results, bad_input, disk};
+use crate::{Error, Result};
+
+/// Locked by whoever writes the folder. The system lets go of it when that process is killed.
+const LOCK: &str = ".suite.lock";
+
+/// Keeps a suite's results on the disk as they come, and within the cap on disk use.
+pub struct Ledger {
+    results: Results,
+    /// The earlier results of this suite that count toward the cap, oldest first, with their sizes.
+    earlier: Vec<(PathBuf, u64)>,
+    _lock: File,
+}
+
+impl Ledger {
+    /// Begins the folder `out`, or a new one in `./tapsight-runs`. Results that are there move to `earlier/0001` and
+    /// so on inside it. Until a case is recorded, it counts as unfinished.
+    pub fn begin(mut results: Results, out: Option<&Path>) -> Result<Self> {
+        let folder = match out {
+            Some(out) => fs::create_dir_all(out).map(|()| out.into()).map_err(|cause| Error::write(out, cause))?,
+            None => RunFolder::create(None)?.path().to_owned(),
+        };
+        let lock = lock(&folder)?;
+        if folder.join(ATTEMPTS).exists() && !folder.join(RESULTS).exists() {
+            return Err(Error::write(&folder, format!("it has a folder {ATTEMPTS:?} that no suite left: name another")));
+        }
+        // The record goes last, so that a kill in between never leaves the tries without it.
+        set_aside(&folder, &[ATTEMPTS, INDEX, JUNIT, RESULTS]).map_err(|cause| Error::write(&folder, cause))?;
+        let nights = if out.is_some() { folder.join(EARLIER) } else { folder.with_file_name("") };
+        let mut nights: Vec<Results> = fs::read_dir(nights)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+            .filter(|entry| entry.file_name().to_str().is_some_and(|name| name.parse::<u32>().is_ok()))
+            .filter_map(|entry| Results::read(entry.path()).ok().filter(|night| night.suite == results.suite))
+            .collect();
+        nights.sort_by(|a, b| (a.started, &a.folder).cmp(&(b.started, &b.folder)));
+        let earlier = nights.into_iter().map(|night| (night.folder.clone(), disk::size(&night))).collect();
+        results.folder = folder;
+        results.sum_up();
+        results.save()?;
+        Ok(Self { results, earlier, _lock: lock })
+    }
+
+    /// The results so far.
+    pub fn results(&self) -> &Results {
+        &self.results
+    }
+
+    /// Stores how a case went, or how it is going. Its tries' files are in the folder already.
+    pub fn record(&mut self, mut case: CaseResult) -> Result<()> {
+        let slot = self.results.cases.iter_mut().find(|other| other.name == case.name);
+        let slot = slot.ok_or_else(|| bad_input(format!("no case {:?} is planned", case.name)))?;
+        case.sum_up();
+        disk::measure(&mut case, &self.results.folder)?;
+        *slot = case;
+        self.results.sum_up();
+        self.keep_within_cap()?;
+        self.results.save()
+    }
+
+    /// Adds something that a reader of the results should know.
+    pub fn note(&mut self, text: String) -> Result<()> {
+        self.results.notes.push(text);
+        self.results.save()
+    }
+
+    fn keep_within_cap(&mut self) -> Result<()> {
+        let used = disk::size(&self.results) + self.earlier.iter().map(|(_, bytes)| bytes).sum::<u64>();
+        let mut excess = used.saturating_sub(u64::from(self.results.max_disk_mb) * 1_000_000);
+        let mut spent = 0;
+        for (folder, bytes) in &mut self.earlier {
+            if excess == 0 {
+                break;
+            }
+            // It is read again under its lock, since it may be a shard that goes on, or hold other results by now.
+            let Ok(_lock) = lock(folder) else { continue };
+            let Some(mut night) = Results::read(&folder).ok().filter(|it| it.suite == self.results.suite) else {
+                continue;
+            };
+            if disk::prune(&mut night, &mut excess) {
+                night.save()?;
+            }
+            *bytes = disk::size(&night);
+            spent += *bytes;
+        }
+        disk::prune(&mut self.results, &mut excess);
+        let cap = self.results.max_disk_mb;
+        let whose = if spent > 0 { "these results and the earlier ones beside them" } else { "these results" };
+        let note = format!("{whose} are over the cap of {cap} MB, because the evidence of a failure is never deleted");
+        if excess > 0 && !self.results.notes.contains(&note) {
+            self.results.notes.push(note);
+        }
+        Ok(())
+    }
+}
+
+fn lock(folder: &Path) -> Result<File> {
+    let file = File::create(folder.join(LOCK)).map_err(|cause| Error::write(folder, cause))?;
+    match file.try_lock() {
+        Err(fs::TryLockError::WouldBlock) => {
+            Err(Error::write(folder, "another suite is still writing there: give each shard a folder of its own"))
+        }
+        // Some network drives have no locks, and can still be written.
+        _ => Ok(file),
+    }
+}
