@@ -4,6 +4,7 @@ mod board;
 mod compare;
 mod device;
 mod diff;
+mod doctor;
 mod find;
 mod game;
 mod identify;
@@ -15,6 +16,7 @@ mod pack;
 mod play;
 mod read;
 mod report;
+mod suite;
 mod trace;
 
 use std::ffi::OsString;
@@ -43,16 +45,20 @@ enum Command {
     Board(board::Args),
     /// Play a game: get through its menus and levels, or run a mission or a workflow
     Play(Box<play::Args>),
+    /// Run a suite of cases on a build, with one JUnit file and one index of reports
+    Test(Box<suite::Args>),
     /// Read a run's trace, also that of a run that was killed
     Trace(trace::Args),
     /// Put saved boards to several models, both as a choice and for raw coordinates
     Compare(compare::Args),
     /// Propose changes to a pack from what recurs across runs, or accept one
     Learn(learn::Args),
-    /// Write a run's report again, or export it as one file or an animated picture
+    /// Write a run's report again, export it as one file or an animated picture, or merge a suite's shards
     Report(report::Args),
     /// Follow a run in the browser while it goes on
     Watch(report::WatchArgs),
+    /// Say what is installed, what is missing and how to get it. Exits with 1 where something is set up wrongly
+    Doctor(doctor::Args),
     /// List the phones, windows and screens that can be connected to
     Devices(device::ListArgs),
     /// Save one frame of a device
@@ -84,6 +90,8 @@ impl Command {
             Self::Demo(args) => play::demo(&args),
             Self::Board(args) => board::run(&args),
             Self::Play(args) => play::run(*args),
+            Self::Test(args) => suite::run(*args),
+            Self::Doctor(args) => doctor::run(&args),
             Self::Trace(args) => trace::run(&args),
             Self::Compare(args) => compare::run(args),
             Self::Learn(args) => learn::run(args),

@@ -57,28 +57,28 @@ pub struct Args {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "A model as the chooser (with none, no frame leaves the machine)")]
-struct ModelArgs {
+pub struct ModelArgs {
     /// The model's name at its provider
     #[arg(long, value_name = "NAME")]
-    model: Option<String>,
+    pub model: Option<String>,
     /// An OpenAI-compatible server, as in http://localhost:8080/v1
     #[arg(long, value_name = "URL")]
-    model_url: Option<String>,
+    pub model_url: Option<String>,
     /// When the model is asked: `needed`, where the choice is open, or `always` [default: needed]
     #[arg(long, value_name = "WHEN")]
-    ask: Option<When>,
+    pub ask: Option<When>,
     /// Seconds to wait for an answer
     #[arg(long, value_name = "SECONDS")]
-    model_timeout: Option<f64>,
+    pub model_timeout: Option<f64>,
     /// Send the list alone, with no picture
     #[arg(long)]
-    no_images: bool,
+    pub no_images: bool,
     /// Give up before the run passes this many tokens
     #[arg(long, value_name = "N", default_value_t = PlayOptions::default().tokens)]
-    max_tokens: u64,
+    pub max_tokens: u64,
     /// Show the model a crosshair before each tap that it chose
     #[arg(long)]
-    crosshair: bool,
+    pub crosshair: bool,
 }
 
 #[derive(clap::Args)]

@@ -71,7 +71,7 @@ impl Game {
     }
 
     fn perform(&self, py: Python<'_>, action: Action) -> PyResult<()> {
-        self.with(py, |game| Ok(game.device.perform(&action)?))
+        self.with(py, |game| game.perform(action))
     }
 
     /// Lends the device for a run. Meanwhile the game counts as closed, so that a callback that uses it cannot deadlock.
@@ -127,7 +127,30 @@ fn aimed(given: &Bound<'_, PyAny>, options: Option<&Bound<'_, PyDict>>) -> PyRes
 impl Game {
     /// Starts an app by its package or bundle id, opens a URL, or on a desktop runs a program and takes its window.
     fn launch(&self, py: Python<'_>, app: &str) -> PyResult<()> {
-        self.with(py, |game| Ok(game.device.launch(app)?))
+        self.with(py, |game| game.launch(app))
+    }
+
+    /// Stops an app, with `erase` erases its save, and launches it.
+    #[pyo3(signature = (app, *, erase = false))]
+    fn restart(&self, py: Python<'_>, app: &str, erase: bool) -> PyResult<()> {
+        self.with(py, |game| game.restart(app, erase))
+    }
+
+    /// Installs a build: an APK over adb, or a file or URL that Appium can reach.
+    fn install(&self, py: Python<'_>, build: PathBuf) -> PyResult<()> {
+        self.with(py, |game| Ok(game.device.install(&build.to_string_lossy())?))
+    }
+
+    /// From now on, writes each input and each check with its frame, as a run called `name`.
+    #[pyo3(signature = (name, out = None))]
+    fn begin_report(&self, py: Python<'_>, name: &str, out: Option<PathBuf>) -> PyResult<()> {
+        self.with(py, |game| Ok(game.begin_report(name, out.as_deref())?))
+    }
+
+    /// Ends that run with the screen as it is now, and gives its report's path. `failure` says why the test failed.
+    #[pyo3(signature = (failure = None))]
+    fn end_report(&self, py: Python<'_>, failure: Option<&str>) -> PyResult<Option<PathBuf>> {
+        self.with(py, |game| Ok(game.end_report(failure)?))
     }
 
     /// Stops the app.

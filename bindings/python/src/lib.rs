@@ -22,6 +22,7 @@ mod sample;
 mod screen;
 mod shared;
 mod study;
+mod suite;
 mod swaps;
 mod templates;
 mod text;
@@ -65,6 +66,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     sample::register(module)?;
     screen::register(module)?;
     study::register(module)?;
+    suite::register(module)?;
     swaps::register(module)?;
     templates::register(module)?;
     text::register(module)?;

@@ -74,6 +74,7 @@ fn the_published_schemas_are_current() {
         ("pack", schema::<Manifest>()),
         ("mission", schema::<Mission>()),
         ("workflow", schema::<Workflow>()),
+        ("suite", schema::<crate::SuiteFile>()),
         ("routing", schema::<Routing>()),
         ("skill", schema::<FrontMatter>()),
     ] {

@@ -37,13 +37,17 @@ impl RunFolder {
     ///
     /// The files of a run that is already there move to `earlier/0001` and so on, so that none is lost or mixed in.
     pub fn create(path: Option<&Path>) -> Result<Self> {
-        let parent = std::env::var_os(PARENT_VARIABLE).filter(|parent| !parent.is_empty());
-        let parent = PathBuf::from(parent.unwrap_or(DEFAULT_PARENT.into()));
+        let parent = Self::usual_parent();
         let made = match path {
             Some(path) => fs::create_dir_all(path).and_then(|()| set_run_aside(path)).map(|()| path.into()),
             None => next_numbered(&parent),
         };
         made.map(Self).map_err(|cause| Error::write(path.unwrap_or(&parent), cause))
+    }
+
+    /// Where new folders are made: what `TAPSIGHT_RUNS` names, or else `tapsight-runs`.
+    pub fn usual_parent() -> PathBuf {
+        std::env::var_os(PARENT_VARIABLE).filter(|parent| !parent.is_empty()).unwrap_or(DEFAULT_PARENT.into()).into()
     }
 
     /// Where it is.

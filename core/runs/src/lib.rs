@@ -22,3 +22,6 @@ pub use recorder::Recorder;
 pub use report::{page, page_with_data, rebuild_report};
 pub use trace::{Trace, VERSION};
 pub use whole::write_whole;
+
+/// The colours and type of the inspector, for other pages to share.
+pub const THEME: &str = include_str!("../web/kit/theme.css");

@@ -8,6 +8,8 @@ mod board_report;
 pub mod compare;
 #[cfg(feature = "devices")]
 mod connect;
+#[cfg(all(feature = "models", feature = "study"))]
+pub mod doctor;
 mod error;
 #[cfg(feature = "study")]
 mod export;
@@ -23,6 +25,8 @@ mod packs;
 mod play;
 #[cfg(feature = "study")]
 mod server;
+#[cfg(feature = "suite")]
+pub mod suite;
 mod template_files;
 
 pub use board_check::{Disagreement, check_board};

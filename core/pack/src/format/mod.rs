@@ -6,6 +6,7 @@ mod manifest;
 mod mission;
 mod named;
 mod skill;
+mod suite;
 mod workflow;
 
 pub use condition::{Ask, Bounds, Condition};
@@ -14,4 +15,5 @@ pub use manifest::{Area, BoardSpec, Counter, Gesture, GuardSpec, Manifest, Role,
 pub use mission::{Limits, Mission, Step};
 pub use named::Named;
 pub use skill::{Routing, Skill};
+pub use suite::{Reset, SuiteCase, SuiteFile};
 pub use workflow::{END_FAILED, END_PASSED, Next, Stage, Workflow};

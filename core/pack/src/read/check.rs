@@ -1,5 +1,7 @@
 //! What no single key shows: names that lead nowhere, and values that cannot work.
 
+mod suite;
+
 use std::collections::BTreeMap;
 use std::fmt::Display;
 

@@ -1,5 +1,6 @@
 //! A tester's short calls on a device: tap this, wait for that.
 
+mod log;
 mod search;
 mod target;
 
@@ -78,17 +79,49 @@ pub struct Game {
     pub cancelled: fn() -> bool,
     /// The last frame that was searched, to show in a miss.
     last: Option<search::Look>,
+    /// The size of the last frame that the test was given or searched.
+    size: Option<(usize, usize)>,
+    log: Option<log::Log>,
 }
 
 impl Game {
     /// A game on this device.
     pub fn new(device: Box<dyn Device>) -> Self {
-        Self { device, timeout: TIMEOUT, text: None, save_misses: true, cancelled: || false, last: None }
+        Self {
+            device,
+            timeout: TIMEOUT,
+            text: None,
+            save_misses: true,
+            cancelled: || false,
+            last: None,
+            size: None,
+            log: None,
+        }
     }
 
     /// The screen as it is now.
     pub fn capture(&mut self) -> Result<Frame<'_>, Failure> {
-        Ok(self.device.capture()?)
+        let frame = self.device.capture()?;
+        self.size = Some((frame.width(), frame.height()));
+        Ok(frame)
+    }
+
+    /// Starts an app, or opens a URL. It becomes the app under test.
+    pub fn launch(&mut self, app: &str) -> Result<(), Failure> {
+        self.size = None;
+        Ok(self.device.launch(app)?)
+    }
+
+    /// Stops `app`, with `erase` erases its save, and launches it.
+    pub fn restart(&mut self, app: &str, erase: bool) -> Result<(), Failure> {
+        self.device.reset_app(app, erase)?;
+        self.launch(app)
+    }
+
+    /// Makes a gesture that needs no target, such as a key or text.
+    pub fn perform(&mut self, action: Action) -> Result<(), Failure> {
+        let label = action.to_string();
+        Ok(self.send(action, label, false)?)
     }
 
     /// Lets time pass on the device's clock, unless the wait is cancelled.
@@ -112,19 +145,19 @@ impl Game {
     /// Waits for the target.
     pub fn wait_for(&mut self, target: &Target) -> Result<Found, Failure> {
         let timeout = target.timeout.unwrap_or(self.timeout);
-        match self.watch(target, false, timeout, |found| !found.is_empty())?.into_iter().next() {
-            Some(found) => Ok(found),
-            None => Err(self.absent(target, timeout)),
-        }
+        let found = self.watch(target, false, timeout, |found| !found.is_empty())?.into_iter().next();
+        let outcome = found.ok_or_else(|| self.absent(target, timeout));
+        self.checked(format!("{target} appears"), outcome)
     }
 
     /// Waits until the target is not on the screen.
     pub fn wait_until_gone(&mut self, target: &Target) -> Result<(), Failure> {
         let timeout = target.timeout.unwrap_or(self.timeout);
-        match &self.watch(target, false, timeout, <[Found]>::is_empty)?[..] {
+        let outcome = match &self.watch(target, false, timeout, <[Found]>::is_empty)?[..] {
             [] => Ok(()),
             found => Err(self.miss(format!("{target} is still on the screen after {timeout:.1?}"), found)),
-        }
+        };
+        self.checked(format!("{target} is gone"), outcome)
     }
 
     /// Taps the target's middle.
@@ -152,12 +185,15 @@ impl Game {
         loop {
             let mut points = [Point::default(); N];
             for (point, target) in points.iter_mut().zip(targets) {
-                *point = self.aim(target)?;
+                *point =
+                    self.aim(target).or_else(|miss| self.checked(format!("{target} can be pressed"), Err(miss)))?;
             }
             // A bare point was worked out for the old screen, so only the caller can say where it is now.
             let seen = targets.iter().all(|target| !matches!(target.wanted, Wanted::Point(_)));
-            match self.device.perform(&action(points)) {
-                Err(DeviceError::Stale(_)) if seen && retries.next().is_some() => {}
+            let (action, names) = (action(points), targets.map(Target::to_string).join(" to "));
+            let label = if seen { format!("{action}: {names}") } else { action.to_string() };
+            match self.send(action, label, seen) {
+                Err(Error::Device(DeviceError::Stale(_))) if seen && retries.next().is_some() => {}
                 performed => return Ok(performed?),
             }
         }

@@ -16,7 +16,7 @@ const NEAR: f64 = 0.3;
 
 /// A frame, and the text on it where that has been asked for.
 pub(super) struct Look {
-    image: Image,
+    pub image: Image,
     read: Vec<Found>,
     listed: Vec<Element>,
 }
@@ -73,6 +73,7 @@ impl Game {
                 })
             }
         };
+        self.size = Some((look.image.width(), look.image.height()));
         self.last = Some(look);
         let mut found = found?;
         sort_for_reading(&mut found);

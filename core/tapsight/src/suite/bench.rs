@@ -116,6 +116,7 @@ impl Try<'_> {
         let (verdict, stop, reason) = match self.work() {
             Err(error) if error.fault() == Fault::Output => return Err(error),
             Ok(summary) if summary.passed => (Verdict::Passed, summary.stop.unwrap_or(Stop::Done), summary.reason),
+            Ok(summary) if summary.stop != Some(Stop::Interrupted) => self.judge(summary),
             _ if self.bench.is_broken_off => (Verdict::Unfinished, Stop::Interrupted, BROKEN_OFF.into()),
             Ok(summary) => self.judge(summary),
             Err(error) => self.blame(error),

@@ -55,7 +55,8 @@ impl Case {
             },
         };
         let words: Vec<_> = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let slug: String = words.iter().flat_map(|word| ['-'].into_iter().chain(word.chars())).take(SLUG_LENGTH).collect();
+        let slug: String =
+            words.iter().flat_map(|word| ['-'].into_iter().chain(word.chars())).take(SLUG_LENGTH).collect();
         Ok(Self {
             name: name.into(),
             spec: SuiteCase {
@@ -86,7 +87,8 @@ impl Case {
         let mut pack = (!missions.is_empty()).then(|| pack.clone())?;
         if let Some(requires) = self.spec.requires.clone() {
             let (goal, steps) = ("Check them, and touch nothing.".into(), vec![Step::WaitFor(requires.clone().into())]);
-            pack.missions.insert(REQUIRES.into(), Mission { goal, requires: Some(requires), steps, ..Mission::default() });
+            pack.missions
+                .insert(REQUIRES.into(), Mission { goal, requires: Some(requires), steps, ..Mission::default() });
         }
         let stages = Named(missions.iter().map(|name| (name.to_string(), Stage::default())).collect());
         pack.workflows.insert(SETUP.into(), Workflow { stages, max_missions: u32::MAX, ..Workflow::default() });

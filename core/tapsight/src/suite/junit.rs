@@ -9,7 +9,8 @@ pub fn render(results: &Results) -> String {
     let (tests, failures) = (results.cases.len(), count(Verdict::Failed));
     let errors = count(Verdict::CouldNotRun) + count(Verdict::Unfinished);
     let seconds = results.cases.iter().fold(0.0, |sum, case| sum + case.seconds());
-    let totals = format!(r#"name="{suite}" tests="{tests}" failures="{failures}" errors="{errors}" time="{seconds:.3}""#);
+    let totals =
+        format!(r#"name="{suite}" tests="{tests}" failures="{failures}" errors="{errors}" time="{seconds:.3}""#);
     let mut xml = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n");
     let (skipped, timestamp) = (count(Verdict::Skipped), results.timestamp());
     xml += &format!("  <testsuite {totals} skipped=\"{skipped}\" timestamp=\"{timestamp}\">\n");
@@ -24,9 +25,8 @@ pub fn render(results: &Results) -> String {
 }
 
 fn properties(indent: &str, facts: &[(&str, String)]) -> String {
-    let line = |(name, value): &(&str, String)| {
-        format!("{indent}  <property name=\"{name}\" value=\"{}\"/>\n", text(value))
-    };
+    let line =
+        |(name, value): &(&str, String)| format!("{indent}  <property name=\"{name}\" value=\"{}\"/>\n", text(value));
     format!("{indent}<properties>\n{}{indent}</properties>\n", facts.iter().map(line).collect::<String>())
 }
 

@@ -1,5 +1,6 @@
 //! A folder of results while it is written.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -17,6 +18,8 @@ pub struct Ledger {
     results: Results,
     /// The earlier results of this suite that count toward the cap, oldest first, with their sizes.
     earlier: Vec<(PathBuf, u64)>,
+    /// Where each case is in the results.
+    places: HashMap<String, usize>,
     _lock: File,
 }
 
@@ -30,7 +33,10 @@ impl Ledger {
         };
         let lock = lock(&folder)?;
         if folder.join(ATTEMPTS).exists() && !folder.join(RESULTS).exists() {
-            return Err(Error::write(&folder, format!("it has a folder {ATTEMPTS:?} that no suite left: name another")));
+            return Err(Error::write(
+                &folder,
+                format!("it has a folder {ATTEMPTS:?} that no suite left: name another"),
+            ));
         }
         // The record goes last, so that a kill in between never leaves the tries without it.
         set_aside(&folder, &[ATTEMPTS, INDEX, JUNIT, RESULTS]).map_err(|cause| Error::write(&folder, cause))?;
@@ -48,7 +54,8 @@ impl Ledger {
         results.folder = folder;
         results.sum_up();
         results.save()?;
-        Ok(Self { results, earlier, _lock: lock })
+        let places = results.cases.iter().map(|case| case.name.clone()).zip(0..).collect();
+        Ok(Self { results, earlier, places, _lock: lock })
     }
 
     /// The results so far.
@@ -56,13 +63,14 @@ impl Ledger {
         &self.results
     }
 
-    /// Stores how a case went, or how it is going. Its tries' files are in the folder already.
-    pub fn record(&mut self, mut case: CaseResult) -> Result<()> {
-        let slot = self.results.cases.iter_mut().find(|other| other.name == case.name);
-        let slot = slot.ok_or_else(|| bad_input(format!("no case {:?} is planned", case.name)))?;
-        case.sum_up();
-        disk::measure(&mut case, &self.results.folder)?;
-        *slot = case;
+    /// Stores how these cases went, or how they are going. Their tries' files are in the folder already.
+    pub fn record(&mut self, cases: impl IntoIterator<Item = CaseResult>) -> Result<()> {
+        for mut case in cases {
+            let at = *self.places.get(&case.name).ok_or_else(|| bad_input(format!("no case {:?}", case.name)))?;
+            case.sum_up();
+            disk::measure(&mut case, &self.results.folder)?;
+            self.results.cases[at] = case;
+        }
         self.results.sum_up();
         self.keep_within_cap()?;
         self.results.save()

@@ -12,7 +12,8 @@ use crate::{Error, Result};
 /// Each of `parts` is a shard's folder, or a folder of such folders. A shard that is there twice, or is of another
 /// suite or build, is refused. The cases of a missing one could not run, so the results do not pass.
 pub fn merge(parts: &[PathBuf], out: Option<&Path>) -> Result<Results> {
-    let parts: Vec<Results> = parts.iter().flat_map(|part| folders(part, out)).map(Results::read).collect::<Result<_>>()?;
+    let parts: Vec<Results> =
+        parts.iter().flat_map(|part| folders(part, out)).map(Results::read).collect::<Result<_>>()?;
     let first = parts.first().ok_or_else(|| bad_input("there is nothing to merge: name the shards' folders"))?;
     let mut by_shard: HashMap<usize, &Results> = HashMap::new();
     for part in &parts {
@@ -95,7 +96,8 @@ fn copy_attempts(part: &Results, into: &Path) -> Result<()> {
             let (from, to) = (folder.join(name), into.join(&attempt.folder).join(name));
             // A link takes no room. Across disks there can be none.
             let copy = |_| fs::copy(&from, &to).map(drop);
-            let copied = fs::create_dir_all(to.with_file_name("")).and_then(|()| fs::hard_link(&from, &to).or_else(copy));
+            let copied =
+                fs::create_dir_all(to.with_file_name("")).and_then(|()| fs::hard_link(&from, &to).or_else(copy));
             copied.map_err(|cause| Error::write(&to, cause))?;
         }
     }

@@ -111,7 +111,7 @@ impl Suite {
             let mut unsaved = None;
             let case = bench.run_case(&planned.name, &folder, |step| {
                 if let Progress::Trying(case) = step
-                    && let Err(error) = ledger.record(case.clone())
+                    && let Err(error) = ledger.record([case.clone()])
                 {
                     unsaved = Some(error);
                     return ControlFlow::Break(());
@@ -119,7 +119,7 @@ impl Suite {
                 progress(step)
             })?;
             unsaved.map_or(Ok(()), Err)?;
-            ledger.record(case.clone())?;
+            ledger.record([case.clone()])?;
             if progress(Progress::Done(&case)).is_break() || bench.is_broken_off() {
                 break;
             }

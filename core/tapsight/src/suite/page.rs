@@ -55,8 +55,13 @@ fn section(case: &CaseResult, names_device: bool) -> String {
     let lost = |how: &String| format!("<p class=\"note\">Retried after a lost worker: {}</p>\n", text(how));
     html.extend(case.lost_workers.iter().map(lost));
     for (number, attempt) in (1..).zip(&case.attempts) {
-        let which = if case.attempts.len() > 1 { format!("<b>Try {number} {}:</b> ", attempt.verdict) } else { "".into() };
-        html += &format!("<p>{which}{} <span class=\"soft\">{}</span></p>\n", text(&attempt.reason), trail(attempt, names_device));
+        let which =
+            if case.attempts.len() > 1 { format!("<b>Try {number} {}:</b> ", attempt.verdict) } else { "".into() };
+        html += &format!(
+            "<p>{which}{} <span class=\"soft\">{}</span></p>\n",
+            text(&attempt.reason),
+            trail(attempt, names_device)
+        );
     }
     html += "</div>";
     if let Some(attempt) = case.telling().filter(|attempt| attempt.verdict != Verdict::Passed)

@@ -17,6 +17,7 @@ pub const RESULTS: &str = "suite.json";
 pub const INDEX: &str = "index.html";
 /// The folder, beside those, of every try's files.
 pub const ATTEMPTS: &str = "attempts";
+pub const NOT_BEGUN: &str = "the suite ended before this case began";
 /// The version of the record's format.
 const VERSION: u32 = 1;
 /// A few hundred runs through several levels each.
@@ -175,11 +176,8 @@ pub struct Results {
 impl Results {
     /// Results in which none of these cases has run yet.
     pub fn new(suite: &str, cases: Vec<String>) -> Self {
-        let untried = |name: &String| CaseResult {
-            name: name.clone(),
-            reason: "the suite ended before this case began".into(),
-            ..CaseResult::default()
-        };
+        let untried =
+            |name: &String| CaseResult { name: name.clone(), reason: NOT_BEGUN.into(), ..CaseResult::default() };
         Self {
             version: VERSION,
             tapsight: env!("CARGO_PKG_VERSION").into(),

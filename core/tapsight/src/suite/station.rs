@@ -107,7 +107,8 @@ impl Station {
         self.install = None;
         if self.build.is_none() {
             let version = device.about(self.app.as_deref())?.version;
-            let words: Vec<_> = self.app.as_deref().map(label).into_iter().chain(version).chain(self.file.clone()).collect();
+            let words: Vec<_> =
+                self.app.as_deref().map(label).into_iter().chain(version).chain(self.file.clone()).collect();
             self.build = Some(if words.is_empty() { "the app that was in front".into() } else { words.join(" ") });
         }
         Ok(device)
@@ -127,7 +128,8 @@ impl Station {
             device.reset_app(app, case.reset == Reset::Erase)?;
         }
         case.spec.before.iter().try_for_each(|command| run_before(command, &case.name, folder, cancelled))?;
-        let is_there = stays && is_launched && matches!(device.app_state(), Ok(AppState::Foreground | AppState::Unknown));
+        let is_there =
+            stays && is_launched && matches!(device.app_state(), Ok(AppState::Foreground | AppState::Unknown));
         if let Some(app) = case.spec.launch.as_ref().or(app.as_ref().filter(|_| !is_there)) {
             device.launch(&program_within(folder, app))?;
         }

@@ -1,0 +1,141 @@
+//! A tester's calls as a run, so that a failed test has the same report as any other.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use tapsight_agent::PlayOptions;
+use tapsight_runs::{REPORT, Recorder, RunFolder, VERSION, frame_name};
+
+use super::{Failure, Game};
+use crate::screen::changed_regions;
+use crate::{
+    Action, Candidate, Choice, Chosen, Deed, DeviceError, Effect, Event, Header, Image, MissionEnd, Origin, Pick,
+    Proof, Result, Step, Stop, Summary, View,
+};
+
+pub(super) struct Log {
+    recorder: Recorder,
+    report: PathBuf,
+    name: String,
+    began: Duration,
+    summary: Summary,
+    /// The last step with its frame. Its effect is known from the next frame that is kept.
+    open: Option<(Step, Image)>,
+}
+
+impl Log {
+    fn add(&mut self, event: Event) -> Result<()> {
+        self.summary.add(&event);
+        Ok(self.recorder.event(&event)?)
+    }
+
+    /// Stores a frame, which ends the open step, and gives its name.
+    fn keep(&mut self, image: &Image, now: Duration) -> Result<String> {
+        let name = frame_name(image);
+        self.recorder.frame(&name, image)?;
+        if let Some((mut step, before)) = self.open.take() {
+            if before.frame().bounds() == image.frame().bounds() {
+                step.changed = changed_regions(&before.frame(), &image.frame());
+            }
+            step.effect = if name == step.before.frame { Effect::Nothing } else { Effect::Changed };
+            (step.after, step.seconds) = (name.clone(), now.as_secs_f64() - step.at);
+            self.add(Event::Step(Box::new(step)))?;
+        }
+        Ok(name)
+    }
+
+    fn step(&mut self, image: Image, now: Duration, label: String, mut action: Action) -> Result<()> {
+        let frame = self.keep(&image, now)?;
+        if let Action::Text { text } = &mut action {
+            *text = "*".repeat(text.chars().count());
+        }
+        let deed = Deed::Input { action: action.clone() };
+        let only = Candidate { id: 1, label, deed, rect: None, origin: Origin::Gesture, certainty: 1.0, removed: None };
+        let step = Step {
+            number: self.summary.steps + 1,
+            at: now.as_secs_f64(),
+            before: View { frame: frame.clone(), size: (image.width(), image.height()), ..View::default() },
+            candidates: vec![only],
+            advisories: Vec::new(),
+            choice: Some(Choice { by: Chosen::Host, pick: Pick::new(1, "the test says so") }),
+            actions: vec![action],
+            effect: Effect::Unknown,
+            after: frame,
+            changed: Vec::new(),
+            notes: Vec::new(),
+            seconds: 0.0,
+            time: Default::default(),
+            usage: Default::default(),
+        };
+        self.open = Some((step, image));
+        Ok(())
+    }
+}
+
+impl Game {
+    /// From now on, writes each input and each check with its frame, as a run called `name`. It goes to `folder`, or
+    /// to a new one in `./tapsight-runs`.
+    pub fn begin_report(&mut self, name: &str, folder: Option<&Path>) -> Result<()> {
+        let folder = RunFolder::create(folder)?;
+        let header = Header {
+            version: VERSION,
+            tapsight: env!("CARGO_PKG_VERSION").into(),
+            started: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
+            task: Some(name.into()),
+            ..Header::default()
+        };
+        let report = folder.path().join(REPORT);
+        let recorder = Recorder::new(folder, header, &PlayOptions::default(), Some(name.into()))?;
+        let (began, summary) = (self.device.now(), Summary::default());
+        let log = self.log.insert(Log { recorder, report, name: name.into(), began, summary, open: None });
+        log.add(Event::Mission { name: name.into(), goal: "Do what the test says.".into(), attempt: 1 })
+    }
+
+    /// Ends that run with the screen as it is now, and gives its report. `failure` says why the test failed.
+    pub fn end_report(&mut self, failure: Option<&str>) -> Result<Option<PathBuf>> {
+        let Some(mut log) = self.log.take() else { return Ok(None) };
+        // The device may be what failed, and the report is wanted most then.
+        let (image, now) = (self.device.capture().map(|frame| frame.to_image()).ok(), self.device.now());
+        let image = image.or_else(|| Some(log.open.as_ref()?.1.clone()));
+        let frame = image.map(|image| log.keep(&image, now)).transpose()?;
+        let (passed, reason) = (failure.is_none(), failure.unwrap_or("the test passed").to_owned());
+        let (stop, steps) = (if passed { Stop::Done } else { Stop::Failed }, log.summary.steps);
+        let (name, seconds) = (log.name.clone(), (now - log.began).as_secs_f64());
+        log.add(Event::MissionEnd(MissionEnd { name, passed, stop, reason: reason.clone(), steps, seconds, frame }))?;
+        log.add(Event::End(Summary { passed, stop: Some(stop), reason, ..log.summary.clone() }))?;
+        Ok(Some(log.report))
+    }
+
+    /// Makes a gesture. `label` says what it is aimed at, and `is_seen` that the last look found that.
+    pub(super) fn send(&mut self, action: Action, label: String, is_seen: bool) -> Result<()> {
+        let Some(log) = &mut self.log else { return Ok(self.device.perform(&action)?) };
+        let image = match self.last.as_ref().filter(|_| is_seen) {
+            Some(look) => look.image.clone(),
+            None => self.device.capture()?.to_image(),
+        };
+        // That capture would hide from the device that the screen has turned since the test worked out its point.
+        let size = (image.width(), image.height());
+        if self.size.replace(size).is_some_and(|known| known != size) && action.path().is_some() {
+            return Err(
+                DeviceError::Stale("the screen has turned or changed size since the last capture".into()).into()
+            );
+        }
+        let now = self.device.now();
+        self.device.perform(&action)?;
+        log.step(image, now, label, action)
+    }
+
+    /// Notes in the report that `condition` was seen to hold, or was missed.
+    pub(super) fn checked<T>(&mut self, condition: String, outcome: Result<T, Failure>) -> Result<T, Failure> {
+        let image = match &outcome {
+            Ok(_) => self.last.as_ref().map(|look| &look.image),
+            Err(Failure::Missed(miss)) => Some(&miss.picture),
+            Err(_) => None,
+        };
+        if let Some((log, image)) = self.log.as_mut().zip(image) {
+            let frame = log.keep(image, self.device.now())?;
+            log.add(Event::Goal(Proof { condition, met: outcome.is_ok(), frame, step: log.summary.steps }))?;
+        }
+        outcome
+    }
+}
