@@ -22,6 +22,11 @@ pub struct DeviceArgs {
 }
 
 impl DeviceArgs {
+    /// What starts the game again. The sample game needs no name.
+    pub fn app(&self) -> Option<String> {
+        self.launch.clone().or_else(|| self.device.starts_with("sample").then(String::new))
+    }
+
     pub fn connect(&self) -> Result<Box<dyn Device>> {
         let capabilities = self.capabilities.as_deref().map(read_capabilities).transpose()?;
         let mut device = connect_with(&self.device, &capabilities.unwrap_or_default())?;

@@ -13,6 +13,7 @@ mod marks;
 mod models;
 mod output;
 mod pack;
+mod pack_edit;
 mod play;
 mod read;
 mod report;

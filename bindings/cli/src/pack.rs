@@ -14,6 +14,8 @@ pub enum Command {
         /// A folder that is new or empty
         folder: PathBuf,
     },
+    /// Teach a game by pointing at it, in a page in your browser
+    Edit(Box<crate::pack_edit::Args>),
     /// List every problem in a pack, with its file and line
     #[command(after_help = "Exit status: 0 no problem, 1 problems, 2 bad usage or no such pack.")]
     Check {
@@ -31,6 +33,7 @@ pub fn run(command: &Command) -> Result<bool> {
             tapsight::new_pack(folder)?;
             print(format_args!("Wrote a pack. Start with {}.", folder.join("pack.yaml").display())).map(|()| true)
         }
+        Command::Edit(args) => crate::pack_edit::run(args),
         Command::Check { pack: path, json } => match tapsight::load_pack(path) {
             Ok(pack) if *json => print_json(&json!({"problems": [], "cut": 0, "pack": pack})).map(|()| true),
             Ok(pack) => print(format_args!("No problems: {pack}")).map(|()| true),

@@ -19,7 +19,7 @@ pub use frames::{encode_jpeg, encode_jpeg_at, frame_name};
 pub use inputs::decide_again;
 pub use junit::text as markup_text;
 pub use recorder::Recorder;
-pub use report::{page, page_with_data, rebuild_report};
+pub use report::{page, page_with_data, rebuild_report, served_page};
 pub use trace::{Trace, VERSION};
 pub use whole::write_whole;
 

@@ -10,6 +10,8 @@ pub mod compare;
 mod connect;
 #[cfg(all(feature = "models", feature = "study"))]
 pub mod doctor;
+#[cfg(feature = "editor")]
+pub mod editor;
 mod error;
 #[cfg(feature = "study")]
 mod export;
@@ -23,6 +25,8 @@ pub mod inspect;
 pub mod learn;
 mod packs;
 mod play;
+#[cfg(feature = "editor")]
+mod rewrite;
 #[cfg(feature = "study")]
 mod server;
 #[cfg(feature = "suite")]

@@ -31,11 +31,13 @@ pub fn pack_from_files(files: Files) -> Result<Pack> {
 }
 
 fn read(name: String, files: Result<Files, Problems>) -> Result<Pack> {
-    let decode = |bytes: &[u8]| {
-        files::decode(bytes)
-            .map_err(|error| if let Error::Decode { cause, .. } = error { cause } else { error.to_string() })
-    };
-    files.and_then(|files| Pack::read(&files, decode)).map_err(|problems| Error::Pack { name, problems })
+    files.and_then(|files| Pack::read(&files, decode_picture)).map_err(|problems| Error::Pack { name, problems })
+}
+
+/// A pack's problems name the file themselves.
+pub(crate) fn decode_picture(bytes: &[u8]) -> Result<crate::Image, String> {
+    files::decode(bytes)
+        .map_err(|error| if let Error::Decode { cause, .. } = error { cause } else { error.to_string() })
 }
 
 /// Writes a small pack with comments into `folder`, which must be new or empty.

@@ -2,6 +2,7 @@
 
 mod counters;
 mod goals;
+mod misses;
 mod number;
 
 use std::sync::Arc;

@@ -87,6 +87,24 @@ impl Files {
         Ok(files)
     }
 
+    /// What a pack calls the file or folder at this path from its own, or `None` for one that is no part of a pack.
+    pub fn name_of(path: &str) -> Option<String> {
+        Self::default().admit(path)
+    }
+
+    /// Replaces the file of this name, or with `None` takes it out.
+    pub fn put(&mut self, name: &str, contents: Option<Vec<u8>>) {
+        match self.contents.remove(name) {
+            Some(old) => self.bytes = self.bytes.saturating_sub(old.len() as u64),
+            None => self.count().unwrap_or_else(|problems| self.problems = problems),
+        }
+        self.bytes += contents.as_ref().map_or(0, |new| new.len() as u64);
+        self.contents.extend(contents.map(|new| (name.to_owned(), new)));
+        if self.bytes > MAX_BYTES {
+            self.problems = too_large();
+        }
+    }
+
     fn walk(&mut self, folder: &Path, prefix: &str) -> Result<(), Problems> {
         let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
         for entry in entries.map_err(|cause| Problems::of_pack(format_args!("{}: {cause}", folder.display())))? {

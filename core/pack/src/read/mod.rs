@@ -53,6 +53,12 @@ pub fn read_document<T: DeserializeOwned + Default>(file: &str, bytes: &[u8]) ->
 impl Pack {
     /// Reads and checks a pack. `decode` turns a picture's file into pixels.
     pub fn read(files: &Files, decode: Decode) -> Result<Self, Problems> {
+        Self::read_again(files, decode, &Self::default(), &Files::default())
+    }
+
+    /// The same, but quicker: the pictures that are unchanged from `earlier`, which was read from `earlier_files`, are
+    /// taken from it. They do not count toward the limit on pixels.
+    pub fn read_again(files: &Files, decode: Decode, earlier: &Self, earlier_files: &Files) -> Result<Self, Problems> {
         let mut reading = Reading { problems: files.problems.clone(), ..Reading::default() };
         if !files.contents.contains_key(MANIFEST) {
             reading.problems.add("", None, format_args!("it has no {MANIFEST}: `tapsight pack new` writes one"));
@@ -72,7 +78,7 @@ impl Pack {
             problems.add(MANIFEST, trees.get(MANIFEST).map(|tree| tree.root.key("version").line), cause);
             return Err(problems);
         }
-        pictures::read(&pictures, decode, &mut pack, &mut problems);
+        pictures::read(&pictures, decode, (earlier, earlier_files), &mut pack, &mut problems);
         let known = names::Known::new(&pack, pictures.iter().chain(&texts), trees.contains_key(MANIFEST));
         check::check(&pack, &known, &trees, &mut problems);
         pack.name_pictured_screens();

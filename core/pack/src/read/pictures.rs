@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tapsight_vision::{BoardReader, Fingerprint, Image, Rect, Template, threads};
 
-use super::Entry;
+use super::{Entry, Files};
 use crate::{Pack, Picture, Problems};
 
 /// Turns a picture's file into pixels, or says why it cannot.
@@ -19,10 +19,13 @@ enum Kept {
     Whole(Image),
 }
 
-pub fn read(entries: &[Entry<'_>], decode: Decode, pack: &mut Pack, problems: &mut Problems) {
+pub fn read(entries: &[Entry<'_>], decode: Decode, earlier: (&Pack, &Files), pack: &mut Pack, problems: &mut Problems) {
     let pixels = AtomicUsize::new(0);
     let within_limit = || pixels.load(Ordering::Relaxed) <= MAX_PIXELS;
     let keep = |entry: &Entry<'_>| {
+        if let Some(kept) = unchanged(entry, earlier) {
+            return Ok(kept);
+        }
         let image = decode(entry.bytes)?;
         pixels.fetch_add(image.width() * image.height(), Ordering::Relaxed);
         Ok::<_, String>(match entry.folder {
@@ -57,6 +60,20 @@ pub fn read(entries: &[Entry<'_>], decode: Decode, pack: &mut Pack, problems: &m
         && let Err(cause) = BoardReader::with_hints(hints)
     {
         problems.add("", None, format_args!("the board's `size` or pieces/ cannot be used: {cause}"));
+    }
+}
+
+/// What an earlier reading made of this very picture, where that is costly to make.
+fn unchanged(entry: &Entry<'_>, (pack, files): (&Pack, &Files)) -> Option<Kept> {
+    fn content<T: Clone>(pictures: &[Picture<T>], file: &str) -> Option<T> {
+        let at = pictures.binary_search_by(|picture| picture.file.as_str().cmp(file)).ok()?;
+        Some(pictures[at].content.clone())
+    }
+    files.contents.get(entry.file).filter(|bytes| *bytes == entry.bytes)?;
+    match entry.folder {
+        "templates" => content(&pack.templates, entry.file).map(Kept::Template),
+        "screens" => content(&pack.pictures, entry.file).map(Kept::Screen),
+        _ => pack.galleries.values().find_map(|gallery| content(gallery, entry.file)).map(Kept::Whole),
     }
 }
 

@@ -9,12 +9,10 @@ macro_rules! joined {
 }
 
 const HEAD: &str = joined!("head.html");
-const STYLE: &str = joined!("kit/theme.css", "kit/stage.css", "inspector/layout.css", "inspector/panels.css");
+const KIT_STYLE: &str = joined!("kit/theme.css", "kit/stage.css");
+const KIT_SCRIPT: &str = joined!("kit/dom.js", "kit/list.js", "kit/stage.js", "kit/layers.js");
+const STYLE: &str = joined!("inspector/layout.css", "inspector/panels.css");
 const SCRIPT: &str = joined!(
-    "kit/dom.js",
-    "kit/list.js",
-    "kit/stage.js",
-    "kit/layers.js",
     "inspector/pieces.js",
     "inspector/run.js",
     "inspector/state.js",
@@ -37,9 +35,22 @@ pub fn page() -> String {
 pub fn with_pieces(first: impl IntoIterator<Item = Piece>, rest: impl IntoIterator<Item = Piece>) -> String {
     let element =
         |Piece { name, json }| format!("<script type=\"application/json\" id=\"{}\">{json}</script>\n", escape(name));
-    let mut page = format!("{HEAD}<style>\n{STYLE}</style>\n<body>\n");
+    let mut page = opening(HEAD, STYLE);
     page.extend(first.into_iter().map(element));
-    page += &format!("<script>\n\"use strict\";\n{{\n{SCRIPT}}}\n</script>\n");
+    page += &scoped(SCRIPT);
     page.extend(rest.into_iter().map(element));
     page
+}
+
+/// Another page from the inspector's components. Unlike a report, it may call the server that it came from.
+pub fn served_page(style: &str, script: &str) -> String {
+    opening(&HEAD.replace("img-src 'self'", "connect-src 'self'; img-src blob:"), style) + &scoped(script)
+}
+
+fn opening(head: &str, style: &str) -> String {
+    format!("{head}<style>\n{KIT_STYLE}{style}</style>\n<body>\n")
+}
+
+fn scoped(script: &str) -> String {
+    format!("<script>\n\"use strict\";\n{{\n{KIT_SCRIPT}{script}}}\n</script>\n")
 }

@@ -1,7 +1,7 @@
 //! Showing a run elsewhere than in its folder: as one file, in a notebook, as an animation, or live.
 
 mod animation;
-mod loopback;
+pub(crate) mod loopback;
 mod single;
 mod watch;
 

@@ -2,15 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use tapsight_runs::{FRAMES, REPORT_DATA, TRACE, inside, page, rebuild_report};
 
-use super::loopback::{Content, Loopback};
-use crate::{Error, Result};
+use super::loopback::{Answer, HTML, Loopback};
+use crate::Result;
 
-/// How soon a wish to stop is noticed.
-const PATIENCE: Duration = Duration::from_millis(100);
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 /// A server on loopback for the report of one run, which need not have begun.
@@ -25,8 +22,7 @@ impl Watch {
         if run.is_file() || (run.join(TRACE).exists() && !run.join(REPORT_DATA).exists()) {
             rebuild_report(run)?;
         }
-        let server = Loopback::bind(port).map_err(|cause| Error::CouldNotRun(format!("port {port}: {cause}")))?;
-        Ok(Self { run: run.into(), server })
+        Ok(Self { run: run.into(), server: Loopback::bind(port)? })
     }
 
     /// The page's address. Whoever has it can see the run from this machine.
@@ -36,17 +32,17 @@ impl Watch {
 
     /// Answers requests until `stop` says so.
     pub fn serve(&self, stop: impl Fn() -> bool) -> Result<()> {
-        while !stop() {
-            let answered = self.server.answer(PATIENCE, |path| self.content(path));
-            answered.map_err(|cause| Error::CouldNotRun(cause.to_string()))?;
-        }
-        Ok(())
+        self.server.serve(stop, |path, body| match self.content(path) {
+            _ if body.is_some() => Answer::Forbidden,
+            Some((media, content)) => Answer::Content(media, content),
+            None => Answer::Missing,
+        })
     }
 
-    fn content(&self, path: &str) -> Option<Content> {
+    fn content(&self, path: &str) -> Option<(&'static str, Vec<u8>)> {
         let read = |part| fs::read(inside(&self.run, part, path)?).ok();
         match path {
-            "" => Some(("text/html; charset=utf-8", page().into())),
+            "" => Some((HTML, page().into())),
             // Empty until the run begins.
             "report/latest.js" => Some((SCRIPT, read(REPORT_DATA).unwrap_or_default())),
             _ if path.starts_with(FRAMES) => Some(("image/jpeg", read(FRAMES)?)),
