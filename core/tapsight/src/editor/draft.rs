@@ -107,10 +107,6 @@ impl<'a> Draft<'a> {
         self.change(name).map(|change| change.after = contents)
     }
 
-    pub fn touches(&self, name: &str) -> bool {
-        self.changes.contains_key(name)
-    }
-
     /// The pack as it would be.
     pub fn pack(&self) -> Result<Arc<Pack>> {
         if self.changes.is_empty() {

@@ -1,0 +1,116 @@
+// The middle of the page: the frame, where it comes from, and what is drawn on it.
+
+const ZOOMS = [1, 2, 4];
+
+function sourceBar(room) {
+  const bar = h(".sources.wrap");
+  const zoom = (factor) => {
+    room.style.setProperty("--zoom", factor);
+    [...zooms.children].forEach((choice, index) => setPressed(choice, ZOOMS[index] === factor));
+  };
+  const zooms = h(".tabs", ZOOMS.map((factor) => h("button", { onclick: () => zoom(factor) }, factor > 1 ? `${factor}×` : "Fit")));
+  zoom(1);
+  const [screenshot, run] = [chooseFiles("Open a screenshot", { accept: "image/*" }, openScreenshots), chooseFiles("Open a run", { folder: true }, openRunFolder)];
+  on(["live", "playing", "runs"], () => {
+    const { live, playing, screenshots, runs } = state;
+    const reels = [
+      ...(screenshots.length ? [["Screenshots", showNamedScreenshots]] : []),
+      ...runs.map((name, index) => name && [`Run ${name}`, async () => showReel(await servedRun(index, `Run ${name}`))]).filter(Boolean),
+    ];
+    const game = live.trying ? button("Stop the mission", () => ask("stop"), ".primary")
+      : playing ? button([icon("pause"), "Freeze"], freeze)
+      : live.connected && button([icon("play"), "Back to the game"], () => void play(), ".primary");
+    fill(bar,
+      game,
+      playing && button("Back key", () => ask({ act: { type: "back" } })),
+      playing && live.can_restart && button("Restart the game", () => ask("restart")),
+      !live.trying && !playing && button(live.connected ? "Another game" : "Connect a game", chooseDevice),
+      screenshot, run, reels.map(([words, open]) => button(words, open)), h(".grow"), zooms);
+  });
+  return bar;
+}
+
+/** Steps through a run or several screenshots. */
+function reelBar() {
+  const go = safely((at) => showReel(state.reel, clamp(at, 0, state.reel.pictures.length - 1)));
+  const slider = h("input.grow", { type: "range", min: 0, "aria-label": "Step", oninput: () => go(slider.valueAsNumber) });
+  const [title, label, ending] = [h("strong.cut"), h("span.cut.step-label"), h("div")];
+  const [previous, next] = [["previous", "Previous", -1], ["next", "Next", 1]].map(([name, words, by]) => iconButton(name, words, () => go(state.reel.at + by)));
+  const bar = h(".reel", h(".row", title, previous, slider, next, label), ending);
+  on(["reel"], () => {
+    const { reel } = state;
+    if ((bar.hidden = !reel)) return;
+    Object.assign(slider, { max: Math.max(0, reel.pictures.length - 1), value: reel.at });
+    fill(title, reel.title);
+    fill(label, reel.pictures[reel.at]?.label ?? "Starting…");
+    const { passed, reason } = reel.ending ?? {};
+    fill(ending, reel.trial && reel.ending && remark(passed ? "good" : "bad", h("strong", passed ? "Passed" : "Failed"), `: ${reason}`));
+  });
+  return bar;
+}
+
+/** With no tool open: all that the pack finds. */
+function drawSight(pen, look) {
+  if (look.board) pen.box(boardBox(look.board), "mark", "board");
+  for (const { name, role, box } of look.sight.hits) pen.box(box, role === "forbidden" ? "removed" : "hit", name);
+  for (const [name, miss] of nearMisses(look)) pen.box(miss.box, "change", `nearly ${name}`);
+}
+
+/** Below this score a place has only its size or colours in common with a template. */
+const NEAR_SCORE = 0.5;
+
+/** But for those that lie on a hit, which is then their look-alike. */
+function nearMisses({ misses, sight }) {
+  const isNear = ({ score, reason, box }) => (reason !== "shape" || score >= NEAR_SCORE) && !sight.hits.some((hit) => holds(hit.box, middle(box)));
+  return Object.entries(misses).filter(([, miss]) => isNear(miss));
+}
+
+function viewer() {
+  const [stage, hint] = [new Stage("The game"), h("p.hint")];
+  const welcome = h(".welcome",
+    h("h2", "Show tapsight your game"),
+    h("p.soft", "Connect it, open a screenshot or a run, or drop or paste a picture here."));
+  const room = h(".room", stage.element, welcome);
+  pointer.attach(stage);
+  on(["frame", "look", "tool", "playing", "form"], () => {
+    const { frame, look, tool, playing } = state;
+    [stage.element.hidden, welcome.hidden, hint.hidden] = [!frame, Boolean(frame), !frame];
+    const idle = playing ? "This is the game, live. Click to play it, and stop on a screen that you want to teach." : "Choose what to teach, on the right.";
+    fill(hint, tool?.hint() ?? idle);
+    hint.classList.toggle("active", Boolean(tool?.point));
+    room.classList.toggle("live", playing);
+    if (!frame) return;
+    stage.show(frame.url, frame.size);
+    const [pen, box] = [stage.layer("seen"), tool?.box?.()];
+    if (box) pen.spotlight(box);
+    if (look) (tool?.draw ?? drawSight)(pen, look);
+    if (box) pen.box(box, "chosen");
+  });
+  return h("section.viewer", sourceBar(room), reelBar(), hint, room, savedStrip());
+}
+
+/** The pack's saved frames, each with what the open tool's change would find there. */
+function savedStrip() {
+  const [strip, cards] = [h("ul.strip"), new Map()];
+  const element = h(".saved", h("h3", "Saved frames"), strip);
+  on(["pack"], () => {
+    cards.clear();
+    const card = ({ file, note }) => {
+      cards.set(file, h("span.caption"));
+      const what = file.startsWith("boards/") ? "taught board" : "saved frame";
+      const remove = note && removeButton(`this ${what}`, () => save(`removed a ${what}`, [note, file].map(deleteFile)));
+      return h("li.shot", h("button", { title: file, onclick: safely(() => showSaved(file)) }, packImage(file), cards.get(file)), remove);
+    };
+    fill(strip, savedFrames().map(card));
+    element.hidden = !cards.size;
+  });
+  on(["pack", "savedLooks", "tool"], () => {
+    for (const [file, caption] of cards) {
+      const { before, look, tool } = savedLooks.get(file) ?? {};
+      const verdict = look && tool && tool === state.tool && tool.verdict?.(look, before);
+      const badge = verdict && h("span.badge", { "data-mood": verdict.mood ?? "", title: verdict.words }, h("span.cut", verdict.words));
+      fill(caption, h("span.cut", before ? (before.sight.screen ?? "No name") : "…"), badge);
+    }
+  });
+  return element;
+}
