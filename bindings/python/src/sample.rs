@@ -104,6 +104,7 @@ impl SampleGame {
         seed = 0, *, size = None, style = None, language = "en", start = "title", taps_only = false, move_limit = None,
         until = None, rows = None, elements = false, notice = false, fault = None, fault_after = None, stocked = false,
         inertia = false,
+        popups = false, delays = false, moved = None, restyled = None, removed = None,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
@@ -122,6 +123,11 @@ impl SampleGame {
         #[pyo3(from_py_with = in_range)] fault_after: Option<u32>,
         stocked: bool,
         inertia: bool,
+        popups: bool,
+        delays: bool,
+        moved: Option<&str>,
+        restyled: Option<&str>,
+        removed: Option<&str>,
     ) -> PyResult<Self> {
         let usual = Options::default();
         let [width, height] = size.unwrap_or([usual.width, usual.height]);
@@ -140,6 +146,11 @@ impl SampleGame {
             elements,
             notice,
             stocked,
+            popups,
+            delays,
+            moved: moved.map(str::parse).transpose().or_raise()?,
+            restyled: restyled.map(str::parse).transpose().or_raise()?,
+            removed: removed.map(str::parse).transpose().or_raise()?,
             fault: fault.map(str::parse).transpose().or_raise()?,
             fault_after: fault_after.unwrap_or(usual.fault_after),
         })

@@ -4,7 +4,6 @@ mod adb;
 mod ahead;
 mod desktop;
 mod keys;
-mod person;
 mod retry;
 mod tree;
 mod webdriver;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Control, ScriptRun, Step, TaskEnd, Time, Usage};
+use crate::{Control, Replayed, ScriptRun, Step, TaskEnd, Time, Usage};
 
 /// Something that happened in a run.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -115,6 +115,9 @@ pub struct Summary {
     pub time: Time,
     /// Each mission that has ended, in order.
     pub missions: Vec<MissionEnd>,
+    /// What a replay did, healed, read and checked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay: Option<Box<Replayed>>,
 }
 
 words! {
@@ -154,6 +157,12 @@ words! {
         Frozen => "frozen",
         /// The screen stays black.
         Black => "black",
+        /// The screen or the target of a script's step did not come.
+        NotFound => "not_found",
+        /// A script's check was worked out, and does not hold.
+        CheckFailed => "check_failed",
+        /// A value that a script checks could not be read, so the check has no verdict.
+        Unreadable => "unreadable",
         /// The host ended it.
         Interrupted => "interrupted",
         /// The device, a model or the disk failed, so the run could not go on.
@@ -164,7 +173,7 @@ words! {
 impl Stop {
     /// Whether the test could not be run, which is not the same as failing it.
     pub fn could_not_run(self) -> bool {
-        matches!(self, Self::Unmet | Self::Error)
+        matches!(self, Self::Unmet | Self::Unreadable | Self::Error)
     }
 }
 

@@ -8,7 +8,9 @@ mod candidate;
 mod device;
 mod event;
 pub mod gesture;
+pub mod person;
 mod question;
+mod replayed;
 mod roaming;
 mod step;
 
@@ -17,6 +19,7 @@ pub use candidate::{Candidate, Deed, Offer, Origin, Pick, Removal, Remover};
 pub use device::{About, AppState, Device, DeviceError, Input, Outcome};
 pub use event::{Event, Header, MissionEnd, Proof, Stop, Summary};
 pub use question::{Answer, CANCEL_POLL, Jpeg, Model, NoAnswer, Question, Usage};
+pub use replayed::{Check, Heal, Healer, Replayed};
 pub use roaming::{Control, ScriptRun, TaskEnd};
 pub use step::{Choice, Chosen, Effect, Step, Time, View};
 pub use tapsight_vision::Element;

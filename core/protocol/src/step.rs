@@ -111,6 +111,8 @@ words! {
         Host => "host",
         /// The best swap, for want of a usable answer.
         Fallback => "fallback",
+        /// A person, who was being recorded.
+        Person => "person",
     }
 }
 

@@ -162,7 +162,7 @@ impl Device for SampleGame {
     }
 
     fn sleep(&mut self, time: Duration) {
-        self.state.pass(time);
+        self.state.live(time);
     }
 
     fn outcome(&self) -> Option<Outcome> {

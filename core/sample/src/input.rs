@@ -41,7 +41,7 @@ pub fn duration(action: &Action) -> Duration {
 impl State {
     /// Takes an action that began at `pressed` and has just ended. `None` where it did nothing.
     pub fn take(&mut self, action: &Action, pressed: Duration) -> Option<()> {
-        if pressed < self.slid_at() {
+        if pressed < self.slid_at() || self.chance.is_busy() {
             return None;
         }
         match action {
@@ -74,7 +74,7 @@ impl State {
                 (middle.distance(to) >= SLOP * page.unit).then_some(())?;
                 self.meadow.walk(page.turned((to.x - middle.x, to.y - middle.y)), self.now - pressed)
             }
-            Some(widget) => self.run(widget.command.filter(|_| widget.takes(to))?),
+            Some(widget) => self.order(widget.command.filter(|_| widget.takes(to))?),
             None if self.screen().has_board() => self.touch_board(from, to, pressed),
             None => None,
         }
@@ -86,6 +86,7 @@ impl State {
             Taken::Illegal => self.counts.illegal_swaps += 1,
             Taken::Swapped => {
                 self.counts.accepted_swaps += 1;
+                self.tempt_fate();
                 if self.screen() == Screen::Tutorial {
                     self.go(&[Screen::Map, Screen::Level]);
                 }

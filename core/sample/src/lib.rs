@@ -16,6 +16,7 @@
 //! ```
 
 mod art;
+mod chance;
 mod content;
 mod flow;
 mod game;
@@ -33,6 +34,6 @@ mod state;
 mod truth;
 
 pub use game::SampleGame;
-pub use names::{Fault, Language, Screen, Stuff, Style};
+pub use names::{Button, Fault, Language, Screen, Stuff, Style};
 pub use options::{LEVELS, Options};
 pub use truth::{Counts, MeadowTruth, Truth};

@@ -90,6 +90,16 @@ named! {
 }
 
 named! {
+    /// A button that can be moved, restyled or removed, as in a later release.
+    Button, "changeable button" {
+        /// Play, on the title.
+        Play = "play",
+        /// Next, on the result of a cleared level.
+        Next = "next",
+    }
+}
+
+named! {
     /// A page or a dialog.
     Screen, "screen" {
         /// The logo and Play.

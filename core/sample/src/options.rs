@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use tapsight_protocol::DeviceError;
 
-use crate::{Fault, Language, Screen, Style};
+use crate::{Button, Fault, Language, Screen, Style};
 
 /// How many levels the game has.
 pub const LEVELS: u32 = 6;
@@ -15,8 +15,8 @@ pub const LEVELS: u32 = 6;
 const SIDES: RangeInclusive<usize> = 240..=5120;
 /// Scrolling is exact to the pixel up to here.
 const ROWS: RangeInclusive<u32> = 1..=100_000;
-const KEYS: &str =
-    "lang=, style=, start=, moves=, until=, rows=, fault=, after=, inertia, elements, stocked, notice and taps-only";
+const KEYS: &str = "lang=, style=, start=, moves=, until=, rows=, fault=, after=, moved=, restyled=, \
+    removed=, popups, delays, inertia, elements, stocked, notice and taps-only";
 
 /// Everything that decides a game. The same options and inputs always give the same frames.
 ///
@@ -51,6 +51,16 @@ pub struct Options {
     pub notice: bool,
     /// The inventory starts with random things, by the seed (`stocked`).
     pub stocked: bool,
+    /// Offers and ads also come at random, between screens and in a level (`popups`).
+    pub popups: bool,
+    /// Each button takes a random time of up to 3 seconds to act (`delays`).
+    pub delays: bool,
+    /// This button is somewhere else (`moved=`).
+    pub moved: Option<Button>,
+    /// This button has another colour (`restyled=`).
+    pub restyled: Option<Button>,
+    /// This button is gone (`removed=`).
+    pub removed: Option<Button>,
     /// What goes wrong (`fault=`).
     pub fault: Option<Fault>,
     /// How many inputs come before the fault (`after=`).
@@ -74,6 +84,11 @@ impl Default for Options {
             elements: false,
             notice: false,
             stocked: false,
+            popups: false,
+            delays: false,
+            moved: None,
+            restyled: None,
+            removed: None,
             fault: None,
             fault_after: 5,
         }
@@ -124,6 +139,11 @@ impl Options {
             ("inertia", None) => self.inertia = true,
             ("elements", None) => self.elements = true,
             ("stocked", None) => self.stocked = true,
+            ("moved", Some(name)) => self.moved = Some(name.parse()?),
+            ("restyled", Some(name)) => self.restyled = Some(name.parse()?),
+            ("removed", Some(name)) => self.removed = Some(name.parse()?),
+            ("popups", None) => self.popups = true,
+            ("delays", None) => self.delays = true,
             ("notice", None) => self.notice = true,
             ("taps-only", None) => self.taps_only = true,
             _ => return Err(bad(option, format_args!("is not one of the options {KEYS}"))),

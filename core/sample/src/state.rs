@@ -4,6 +4,7 @@ use std::iter::successors;
 use std::time::Duration;
 
 use crate::art::Theme;
+use crate::chance::Chance;
 use crate::layout::Layout;
 use crate::level::Level;
 use crate::meadow::Meadow;
@@ -60,6 +61,7 @@ pub struct State {
     pub line: usize,
     /// What is in the text field, while it has the focus.
     pub draft: Option<String>,
+    pub chance: Chance,
     pub counts: Counts,
     pub visited: Vec<Screen>,
     pub talks: Vec<u32>,
@@ -94,6 +96,7 @@ impl State {
             subject: 0,
             line: 0,
             draft: None,
+            chance: Chance::new(options.seed),
             counts: Counts::default(),
             visited: vec![options.start],
             talks: Vec::new(),

@@ -374,6 +374,11 @@ class SampleGame:
         fault_after: int | None = None,
         stocked: bool = False,
         inertia: bool = False,
+        popups: bool = False,
+        delays: bool = False,
+        moved: str | None = None,
+        restyled: str | None = None,
+        removed: str | None = None,
     ) -> SampleGame: ...
     def capture(self) -> Picture: ...
     def tap(self, at: Sequence[float]) -> None: ...

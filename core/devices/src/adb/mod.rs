@@ -12,6 +12,7 @@ mod viewport;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use tapsight_protocol::person::HIDDEN;
 use tapsight_protocol::{About, Action, AppState, Device, DeviceError, Input};
 use tapsight_vision::{Element, Frame, Point};
 
@@ -27,6 +28,7 @@ use crate::{Fallible, Listed, gesture, tree};
 /// uiautomator reports success whether or not it wrote its file, so the file is new each time.
 const DUMP_TREE: &str = "f=${TMPDIR:-/data/local/tmp}/tapsight-$$.xml; uiautomator dump $f && cat $f; rm -f $f";
 const FOCUSED_WINDOW: &str = "dumpsys window | grep mCurrentFocus";
+const KEYBOARD: &str = "dumpsys window InputMethod";
 /// A game's window has no elements, and saying so takes uiautomator seconds. It is believed for this long.
 const BARE_LIFE: Duration = Duration::from_secs(30);
 
@@ -235,7 +237,14 @@ impl Device for Adb {
         let touches = self.touches.take().map_or_else(|| Touches::start(&mut self.shell, self.opened), Ok);
         let mut touches = touches.map_err(|cause| self.shell.failed(cause))?;
         let inputs = touches.take(size, |parts| viewport.to_frame(viewport.touched(parts), size));
-        let inputs = inputs.map_err(|cause| self.shell.failed(cause))?;
+        let mut inputs = inputs.map_err(|cause| self.shell.failed(cause))?;
+        let keys = touches.keyboard(&self.shell.query(KEYBOARD)?);
+        let to_input = |at| viewport.to_input(at, size);
+        for input in &mut inputs {
+            if input.action.path().is_some_and(|(at, _)| keys.iter().any(|keys| keys.contains(to_input(at)))) {
+                input.action = Action::Text { text: HIDDEN.into() };
+            }
+        }
         self.touches = Some(touches);
         Ok(inputs)
     }

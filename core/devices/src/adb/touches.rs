@@ -7,12 +7,12 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use tapsight_protocol::person::Stroke;
 use tapsight_protocol::{Action, Input};
-use tapsight_vision::Point;
+use tapsight_vision::{Point, Rect};
 
 use super::shell::{Output, Shell};
 use crate::Fallible;
-use crate::person::Stroke;
 
 const AXES: [&str; 2] = ["ABS_MT_POSITION_X", "ABS_MT_POSITION_Y"];
 const LIFTED: &str = "ffffffff";
@@ -30,6 +30,8 @@ pub struct Touches {
     first_slot: bool,
     down: bool,
     stroke: Option<Stroke>,
+    /// Where the on-screen keyboard last was.
+    keyboard: Vec<Rect>,
 }
 
 impl Touches {
@@ -44,7 +46,31 @@ impl Touches {
         let read =
             move || _ = output.lines().map_while(Result::ok).try_for_each(|line| sender.send((clock.elapsed(), line)));
         let reader = Some(thread::Builder::new().name("tapsight-touches".into()).spawn(read)?);
-        Ok(Self { socket, reader, lines, ranges, finger: [0.0; 2], first_slot: true, down: false, stroke: None })
+        Ok(Self {
+            socket,
+            reader,
+            lines,
+            ranges,
+            finger: [0.0; 2],
+            first_slot: true,
+            down: false,
+            stroke: None,
+            keyboard: Vec::new(),
+        })
+    }
+
+    /// Where the on-screen keyboard is by this dump of its window, or was by the last. A touch there spells a letter.
+    pub fn keyboard(&mut self, dump: &str) -> Vec<Rect> {
+        let is_shown = ["isVisible=true", "isOnScreen=true"].iter().any(|sign| dump.contains(sign));
+        // Such as `touchable region=SkRegion((0,1398,1080,2220))`, with more boxes where the keyboard floats.
+        let region = dump.lines().find_map(|line| line.split_once("touchable region=SkRegion(")).filter(|_| is_shown);
+        let rect = |corners: &str| {
+            let sides: Vec<usize> = corners.split(',').map_while(|side| side.trim().parse().ok()).collect();
+            let [left, top, right, bottom] = sides[..] else { return None };
+            Some(Rect::new(left, top, right.saturating_sub(left), bottom.saturating_sub(top)))
+        };
+        let now: Vec<Rect> = region.iter().flat_map(|(_, boxes)| boxes.split(['(', ')'])).filter_map(rect).collect();
+        [std::mem::replace(&mut self.keyboard, now.clone()), now].concat()
     }
 
     /// What has been finished since the last call. `place` takes parts of the panel to a frame of `size`.

@@ -260,6 +260,11 @@ impl Device for Desktop {
     fn person_input(&mut self) -> Result<Vec<Input>, DeviceError> {
         let (id, clock) = (self.id(), self.opened);
         let inputs = self.ask(|system| system.person_input(id, clock))?;
+        // Asked afterwards, so that nothing is handed over that a window which has just opened may have got.
+        if id.is_none() && inputs.is_some() && self.ask(|system| system.windows())?.len() > 1 {
+            let cause = "several windows are open, and what is typed in the others must not be recorded";
+            return Err(DeviceError::Unsupported(format!("{}: {cause}: add @TITLE to the device", self.name)));
+        }
         inputs
             .ok_or_else(|| DeviceError::Unsupported(format!("{}: a person's input can only be read on X11", self.name)))
     }

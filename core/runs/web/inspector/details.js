@@ -6,6 +6,7 @@ const CHOOSERS = {
   memory: "The model's earlier answer",
   host: "The host",
   fallback: "The fallback",
+  person: "A person",
 };
 const REMOVER_MOODS = { guard: "bad", advisory: "warn", screen: "plain" };
 /** The most candidates that a reason for removal shows before it is opened. */

@@ -1,11 +1,11 @@
 //! What pops up over a page.
 
 use super::Page;
-use crate::Screen;
 use crate::art::{Icon, Look, Tone};
 use crate::content::{CHARACTERS, CONTINUE_PRICE, OFFER, WARES};
 use crate::flow::{COINS_PER_LEVEL, Command, EXTRA_MOVES};
 use crate::state::State;
+use crate::{Button, Screen};
 
 impl Page {
     /// A frame that reaches `half` above and below the middle, with a heading on its top edge.
@@ -48,8 +48,7 @@ impl Page {
         let earned = format!("{score} {}   {coins} +{COINS_PER_LEVEL}", state.play.level.progress.score);
         self.label(Tone::Ink, &earned, (0.0, 9.0), (76.0, 7.0)).named("earned");
         let next = self.say("Next", "次へ");
-        self.button(Tone::Green, Some(Icon::Next), next, (0.0, 26.0), 50.0).does("next", Command::Next);
-        self.default = Some(Command::Next);
+        self.way_on(state, Button::Next, next, (0.0, 26.0), 50.0);
     }
 
     pub(super) fn lost(&mut self) {

@@ -6,19 +6,18 @@ use crate::content::{CHARACTERS, HAMMER_PRICE, OFFER, WARES};
 use crate::flow::{Command, GEMS_PER_AD};
 use crate::scene::pulse;
 use crate::state::State;
-use crate::{LEVELS, Screen};
+use crate::{Button, LEVELS, Screen};
 
 /// The trail from the first level to the last: how far along the screen's longer side, and how far across it.
 const TRAIL: [Xy; LEVELS as usize] = [(-1.0, -0.9), (-0.62, 0.75), (-0.2, -0.7), (0.2, 0.9), (0.6, -0.8), (1.0, 0.6)];
 const BOB_TIME: std::time::Duration = std::time::Duration::from_millis(1200);
 
 impl Page {
-    pub(super) fn title(&mut self) {
+    pub(super) fn title(&mut self, state: &State) {
         let logo = if self.wide { -17.0 } else { -30.0 };
         self.put(Look::Logo, "Tile Trail", (0.0, logo), (88.0, 50.0)).named("logo");
         let play = self.say("Play", "スタート");
-        self.button(Tone::Green, Some(Icon::Play), play, (0.0, 24.0), 54.0).does("play", Command::Begin);
-        self.default = Some(Command::Begin);
+        self.way_on(state, Button::Play, play, (0.0, 24.0), 54.0);
         self.gear();
         self.label(Tone::White, "Ver. 1.0.4", (16.0 - self.half.0, self.half.1 - 5.0), (26.0, 5.0)).named("version");
     }

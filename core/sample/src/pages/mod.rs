@@ -18,7 +18,7 @@ use crate::content::Words;
 use crate::flow::Command;
 use crate::scene::scene;
 use crate::state::{SLIDE_TIME, State};
-use crate::{Language, Screen};
+use crate::{Button, Language, Screen};
 
 /// The name of the widget that is dragged onto a cell.
 pub const BOOSTER: &str = "hammer";
@@ -31,6 +31,8 @@ const LONG_SIDE: f32 = 160.0;
 const DIMMING: u8 = 140;
 /// How far below its place a dialog starts.
 const SLIDE: f32 = 14.0;
+/// How far across and down a moved button is. It leaves its old middle bare.
+const MOVED: Xy = (14.0, 8.0);
 /// The height of a button, and the width of a round one.
 const BUTTON: f32 = 14.0;
 
@@ -135,7 +137,7 @@ impl Page {
             language: state.options.language,
         };
         match which {
-            Screen::Title => page.title(),
+            Screen::Title => page.title(state),
             Screen::Map => page.map(state),
             Screen::Tutorial => page.tutorial(state),
             Screen::Level | Screen::Board => page.level(state, which == Screen::Level),
@@ -225,6 +227,21 @@ impl Page {
 
     fn button(&mut self, tone: Tone, icon: Option<Icon>, text: &str, at: Xy, width: f32) -> &mut Widget {
         self.put(Look::Button(tone, icon), text, at, (width, BUTTON))
+    }
+
+    /// The button that leads on, as the options have changed it.
+    fn way_on(&mut self, state: &State, which: Button, text: &str, (x, y): Xy, width: f32) {
+        let (icon, command) = match which {
+            Button::Play => (Icon::Play, Command::Begin),
+            Button::Next => (Icon::Next, Command::Next),
+        };
+        let (options, this) = (state.options, Some(which));
+        if options.removed != this {
+            let at = if options.moved == this { (x + MOVED.0, y + MOVED.1) } else { (x, y) };
+            let tone = if options.restyled == this { Tone::Purple } else { Tone::Green };
+            self.button(tone, Some(icon), text, at, width).does(which.name(), command);
+            self.default = Some(command);
+        }
     }
 
     fn round(&mut self, tone: Tone, icon: Icon, at: Xy) -> &mut Widget {

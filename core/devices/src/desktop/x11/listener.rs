@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use tapsight_protocol::person::Stroke;
 use tapsight_protocol::{Action, Input};
 use tapsight_vision::Point;
 use x11rb::connection::Connection;
@@ -18,7 +19,6 @@ use super::{LEFT_BUTTON, Server};
 use crate::Fallible;
 use crate::desktop::system::{Area, Spot};
 use crate::keys::Key;
-use crate::person::Stroke;
 
 /// The categories of RECORD's replies.
 const FROM_SERVER: u8 = 0;

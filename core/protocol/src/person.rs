@@ -2,8 +2,12 @@
 
 use std::time::Duration;
 
-use tapsight_protocol::{Action, Input};
 use tapsight_vision::Point;
+
+use crate::{Action, Input};
+
+/// What stands for a typed character that is not kept, or not known.
+pub const HIDDEN: &str = "*";
 
 /// A press that strays less than this part of the frame's shorter side is a tap. It is about Android's touch slop.
 const SLOP: f32 = 0.02;
@@ -17,10 +21,12 @@ const FLING_WINDOW: Duration = Duration::from_millis(60);
 pub struct Stroke(Vec<(Duration, Point)>);
 
 impl Stroke {
+    /// The press begins.
     pub fn down(at: Duration, point: Point) -> Self {
         Self(vec![(at, point)])
     }
 
+    /// The pointer moves while it lasts.
     pub fn moved(&mut self, at: Duration, point: Point) {
         self.0.push((at, point));
     }
