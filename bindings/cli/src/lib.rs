@@ -1,5 +1,6 @@
 //! The `tapsight` command as a library, which the Python wheel reuses. Each subcommand has a file.
 
+mod audit;
 mod board;
 mod compare;
 mod device;
@@ -48,6 +49,8 @@ enum Command {
     Play(Box<play::Args>),
     /// Run a suite of cases on a build, with one JUnit file and one index of reports
     Test(Box<suite::Args>),
+    /// Read every row of a list or a grid, and compare it with a master file
+    Audit(Box<audit::Args>),
     /// Read a run's trace, also that of a run that was killed
     Trace(trace::Args),
     /// Put saved boards to several models, both as a choice and for raw coordinates
@@ -93,6 +96,7 @@ impl Command {
             Self::Play(args) => play::run(*args),
             Self::Test(args) => suite::run(*args),
             Self::Doctor(args) => doctor::run(&args),
+            Self::Audit(args) => audit::run(*args),
             Self::Trace(args) => trace::run(&args),
             Self::Compare(args) => compare::run(args),
             Self::Learn(args) => learn::run(args),

@@ -1,5 +1,6 @@
 //! `tapsight._native`. Each area has a file, whose `register` adds its names to the module.
 
+mod audit;
 mod board;
 mod embedder;
 mod errors;
@@ -50,6 +51,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(set_threads, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
+    audit::register(module)?;
     board::register(module)?;
     embedder::register(module)?;
     fingerprint::register(module)?;

@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tapsight::{Image, identity};
 
+use crate::audit::Findings;
 use crate::board::{Board, Cell};
 use crate::embedder::{Embedder, Recipe};
 use crate::errors::{InputError, OrRaise};
@@ -62,6 +63,7 @@ as_json! {
     Cell: |it| it, |cell| cell;
     Comparison: |it| &it.0, Comparison;
     Element: |it| &it.0, Element;
+    Findings: |it| &it.0, Findings;
     Hit: |it| &it.0, Hit;
     Mark: |it| &it.0, Mark;
     Marks: |it| &it.found, |found| Marks { found, image: None };
@@ -190,7 +192,7 @@ macro_rules! ways {
 }
 
 const WAYS: &[Way] = ways! {
-    Board, Cell, Comparison, Diff, Element, Embedder, Gallery, Hit, Mark, Marks, Match, NearMiss, Number, Picture,
+    Board, Cell, Comparison, Diff, Element, Embedder, Findings, Gallery, Hit, Mark, Marks, Match, NearMiss, Number, Picture,
     Registry, Rules, Run, ScreenState, Sighting, Step, Swap, Template, TemplateSet, TextLine, TextReader
 };
 

@@ -19,11 +19,31 @@ use crate::sample::SampleGame;
 use crate::swaps::Rules;
 
 #[derive(FromPyObject)]
-enum DeviceArg<'py> {
+pub enum DeviceArg<'py> {
     #[pyo3(annotation = "str")]
     Spec(String),
     Game(Bound<'py, Game>),
     SampleGame(Bound<'py, SampleGame>),
+}
+
+impl DeviceArg<'_> {
+    /// Opens or borrows the device for a run.
+    pub fn lend<T>(&self, py: Python<'_>, run: impl FnOnce(&mut dyn Device) -> PyResult<T>) -> PyResult<T> {
+        match self {
+            Self::Spec(spec) => run(&mut *py.detach(|| connect(spec)).or_raise()?),
+            Self::Game(game) => game.get().lend(py, run),
+            Self::SampleGame(game) => run(&mut game.get().device()),
+        }
+    }
+}
+
+/// A Pack, what one is made from, or none.
+pub fn pack_arg(pack: Option<Bound<'_, PyAny>>) -> PyResult<Arc<tapsight::pack::Pack>> {
+    Ok(match pack.map(Bound::cast_into::<Pack>) {
+        None => Arc::default(),
+        Some(Ok(pack)) => Arc::clone(&pack.get().pack),
+        Some(Err(other)) => Pack::new(&other.into_inner())?.pack,
+    })
 }
 
 /// Plays a game on a device, which is spelt as for --device, or on a Game or a SampleGame.
@@ -83,11 +103,7 @@ fn play(
         rules: rules.map_or(usual.rules, |rules| rules.0),
         ..usual
     };
-    let pack = match pack.map(Bound::cast_into::<Pack>) {
-        None => Arc::default(),
-        Some(Ok(pack)) => Arc::clone(&pack.get().pack),
-        Some(Err(other)) => Pack::new(&other.into_inner())?.pack,
-    };
+    let pack = pack_arg(pack)?;
     let setup =
         Setup { options, pack, hints: reader.map(|reader| reader.1.clone()).unwrap_or_default(), ..Setup::default() };
     let setup = py.detach(|| setup.exporting().identifying(characters)).or_raise()?;
@@ -105,11 +121,7 @@ fn play(
         player.setup.folder = save.then(|| RunFolder::create(out.as_deref())).transpose().or_raise()?;
         host(py, player, device, on_step.as_ref(), &raised)
     };
-    match &device {
-        DeviceArg::Spec(spec) => run(&mut *py.detach(|| connect(spec)).or_raise()?),
-        DeviceArg::Game(game) => game.get().lend(py, run),
-        DeviceArg::SampleGame(game) => run(&mut game.get().device()),
-    }
+    device.lend(py, run)
 }
 
 /// Clears three levels of the sample game from its title, offline, and leaves a report.

@@ -28,6 +28,9 @@ pub const SINGLE_FILE: &str = "run.html";
 /// The same for the animation.
 pub const ANIMATION: &str = "run.gif";
 
+/// An audit's page, its table, and the folder of its rows' pictures.
+pub const AUDIT: [&str; 3] = ["audit.html", "audit.csv", "audit-crops"];
+
 /// A folder that exists.
 #[derive(Debug, Clone)]
 pub struct RunFolder(PathBuf);
@@ -80,7 +83,7 @@ fn set_run_aside(folder: &Path) -> io::Result<()> {
         true => &[FRAMES, REPORT_DATA, REPORT, SINGLE_FILE, ANIMATION, INPUTS, JUNIT, TRACE],
         false => &[REPORT, INPUTS, JUNIT],
     };
-    set_aside(folder, ours)
+    set_aside(folder, &[ours, &AUDIT].concat())
 }
 
 /// Moves those of `names` that are in `folder` to its `earlier/0001` and so on.

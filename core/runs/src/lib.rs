@@ -13,13 +13,13 @@ mod whole;
 
 pub use error::{Error, Result};
 pub use folder::{
-    ANIMATION, EARLIER, FRAMES, JUNIT, REPORT, REPORT_DATA, RunFolder, SINGLE_FILE, TRACE, inside, set_aside,
+    ANIMATION, AUDIT, EARLIER, FRAMES, JUNIT, REPORT, REPORT_DATA, RunFolder, SINGLE_FILE, TRACE, inside, set_aside,
 };
 pub use frames::{encode_jpeg, encode_jpeg_at, frame_name};
 pub use inputs::decide_again;
 pub use junit::text as markup_text;
 pub use recorder::Recorder;
-pub use report::{page, page_with_data, rebuild_report, served_page};
+pub use report::{page, page_with_data, rebuild_report, served_page, static_page};
 pub use trace::{Trace, VERSION};
 pub use whole::write_whole;
 

@@ -2,6 +2,8 @@
 //!
 //! This is the crate to depend on. It re-exports perception, and adds what touches the outside: files and devices.
 
+#[cfg(feature = "audit")]
+pub mod audit;
 mod board_check;
 mod board_report;
 #[cfg(feature = "study")]

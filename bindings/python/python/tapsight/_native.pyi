@@ -252,6 +252,65 @@ class Rules:
         matches_hit_obstacles: bool = False,
     ) -> Rules: ...
 
+# Audits
+
+@type_check_only
+class _AuditOptions(TypedDict, total=False):
+    sheet: str
+    encoding: str
+    decimal: Literal["point", "comma"]
+    at: str
+    from_: dict[str, str]
+    key: str | Sequence[str]
+    fields: str | Sequence[str]
+    areas: dict[str, Sequence[float]]
+    region: Sequence[float]
+    read: Literal["auto", "pixels", "elements", "both"]
+    icons: _Path
+    gallery: _Path
+    detail: bool
+    close: str
+    allow: str | Sequence[str]
+
+def audit(
+    device: str | Game | SampleGame | None = None,
+    master: _Path | None = None,
+    *,
+    rows: _Path | list[Any] | dict[str, Any] | None = None,
+    file: _Path | None = None,
+    pack: Pack | _Path | bytes | None = None,
+    out: _Path | None = None,
+    save: bool = True,
+    **options: Unpack[_AuditOptions],
+) -> Findings: ...
+
+@final
+class Findings:
+    @property
+    def passed(self) -> bool: ...
+    @property
+    def rows(self) -> list[dict[str, Any]]: ...
+    @property
+    def matched(self) -> list[dict[str, Any]]: ...
+    @property
+    def different(self) -> list[dict[str, Any]]: ...
+    @property
+    def missing(self) -> list[dict[str, Any]]: ...
+    @property
+    def extra(self) -> list[dict[str, Any]]: ...
+    @property
+    def unreadable(self) -> list[dict[str, Any]]: ...
+    @property
+    def checked(self) -> list[str]: ...
+    @property
+    def unchecked(self) -> list[str]: ...
+    @property
+    def doubts(self) -> list[str]: ...
+    @property
+    def report(self) -> Path | None: ...
+    def to_dict(self) -> dict[str, Any]: ...
+    def __bool__(self) -> bool: ...
+
 # Playing
 
 def play(

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use tapsight_protocol::{Event, Header};
 
 use self::outline::{LATEST, Outline, Piece};
-pub use self::page::{page, served_page};
+pub use self::page::{page, served_page, static_page};
 use crate::folder::{REPORT, REPORT_DATA};
 use crate::{Error, Result, Trace};
 

@@ -31,6 +31,11 @@ pub fn page() -> String {
     with_pieces([], [])
 }
 
+/// A page with no script, in the inspector's colours. `style` and `body` are trusted.
+pub fn static_page(style: &str, body: &str) -> String {
+    opening(HEAD, style) + body
+}
+
 /// The script stands between `first` and `rest`, so that a long file shows its outline while it is still being read.
 pub fn with_pieces(first: impl IntoIterator<Item = Piece>, rest: impl IntoIterator<Item = Piece>) -> String {
     let element =
