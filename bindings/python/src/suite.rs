@@ -30,19 +30,16 @@ fn options_of(given: Option<&Bound<'_, PyDict>>) -> PyResult<Options> {
     given.map_or_else(|| Ok(Options::default()), |given| parsed(given))
 }
 
-/// Runs with the GIL released, and takes it back for Ctrl-C and for `on_case`.
+/// Runs with the GIL released, and takes it back for Ctrl-C and for `attend`. What either raises breaks it off.
 fn attended<T: Send>(
     py: Python<'_>,
-    on_case: Option<&Py<PyAny>>,
+    attend: impl Fn(Python<'_>, Progress<'_>) -> PyResult<()> + Sync,
     work: impl FnOnce(&mut dyn FnMut(Progress<'_>) -> ControlFlow<()>) -> tapsight::Result<T> + Send,
 ) -> PyResult<T> {
     let mut raised: Option<PyErr> = None;
     let result = py.detach(|| {
         work(&mut |progress| {
-            let attend = |py: Python<'_>| match (on_case, progress) {
-                (Some(callback), Progress::Done(case)) => callback.call1(py, (plain(py, case)?,)).map(drop),
-                _ => py.check_signals(),
-            };
+            let attend = |py: Python<'_>| py.check_signals().and_then(|()| attend(py, progress));
             raised = raised.take().or_else(|| Python::attach(attend).err());
             if raised.is_none() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })
@@ -78,6 +75,12 @@ impl Suite {
         self.suite.cases().collect()
     }
 
+    /// Equal for copies of one suite and pack.
+    #[getter]
+    fn fingerprint(&self) -> PyResult<String> {
+        self.suite.plan(&Options::default()).map(|plan| plan.fingerprint).or_raise()
+    }
+
     /// Runs its cases on one device, and goes on after a failure. `on_case` is called with each case's result.
     ///
     /// The options are those of `tapsight test`: device, capabilities, app, install, build, out, shard ("2/4"), cases,
@@ -90,7 +93,11 @@ impl Suite {
         options: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<SuiteResults> {
         let options = options_of(options)?;
-        attended(py, on_case.as_ref(), |progress| self.suite.run(&options, progress)).map(SuiteResults)
+        let attend = |py: Python<'_>, progress: Progress<'_>| match (&on_case, progress) {
+            (Some(callback), Progress::Done(case)) => callback.call1(py, (plain(py, case)?,)).map(drop),
+            _ => Ok(()),
+        };
+        attended(py, attend, |progress| self.suite.run(&options, progress)).map(SuiteResults)
     }
 
     fn __getnewargs__(&self) -> (PathBuf,) {
@@ -210,9 +217,10 @@ impl Bench {
         self.0.with(py, suite::Bench::open).or_raise()
     }
 
-    /// The case's result. Its files go under `out`.
-    fn run_case<'py>(&self, py: Python<'py>, name: &str, out: PathBuf) -> PyResult<Object<'py>> {
-        plain(py, &attended(py, None, |progress| self.0.lock().run_case(name, &out, progress))?)
+    /// The case's result. Its files go under `out`. `check` is called often, and may raise to break it off.
+    fn run_case<'py>(&self, py: Python<'py>, name: &str, out: PathBuf, check: Py<PyAny>) -> PyResult<Object<'py>> {
+        let attend = |py: Python<'_>, _: Progress<'_>| check.call0(py).map(drop);
+        plain(py, &attended(py, attend, |progress| self.0.lock().run_case(name, &out, progress))?)
     }
 }
 

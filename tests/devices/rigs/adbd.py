@@ -134,8 +134,11 @@ class Stream:
         self.link.send(b"CLSE", *self.ids)
 
     def receive(self, data):
+        if not self.packets:
+            self.child.stdin.write(data)
+            return
         self.pending += data
-        while self.packets and len(self.pending) >= 5:
+        while len(self.pending) >= 5:
             kind, length = struct.unpack_from("<BI", self.pending)
             if len(self.pending) < 5 + length:
                 break

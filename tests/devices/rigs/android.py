@@ -31,8 +31,10 @@ MAIN_PANEL, OTHER_PANEL = "4619827677550801153", "4619827677550801152"
 ADB_KEYBOARD = "com.android.adbkeyboard/.AdbIME"
 TOUCH_RANGE = 4096
 COMMANDS = ["am", "cmd", "dumpsys", "getevent", "getprop", "input", "logcat", "screencap", "settings", "uiautomator"]
+COMMANDS += ["pm"]
 # Hands a command's words to the stand-in, and prints its answer.
 RELAY = """#!/bin/bash
+[[ $1 == package && $2 == install ]] && head -c "${@: -1}" >"$TMPDIR/new.apk" && set -- "$@" "$TMPDIR/new.apk"
 exec 3<>/dev/tcp/127.0.0.1/$STAND_IN
 printf '%s\\0' $(($# + 1)) "${0##*/}" "$@" >&3
 exec cat <&3
@@ -48,6 +50,7 @@ class Phone:
         self.front, self.keyboard, self.tree, self.noise = GAME, "com.android.inputmethod.latin/.LatinIME", "", b""
         self.presses, self.keys, self.typed, self.calls, self.log = [], [], "", [], {"events": [], "crash": []}
         self.touches, self.finger, self.after_input = queue.Queue(), None, lambda: None
+        self.apk, self.erased = None, 0
 
     @property
     def size(self):
@@ -60,7 +63,8 @@ class Phone:
         self.presses.append(press)
 
     def getprop(self, name):
-        return {"ro.build.version.sdk": f"{self.sdk}\n"}[name]
+        facts = {"ro.build.version.sdk": self.sdk, "ro.product.model": "Stand in", "ro.build.version.release": 15}
+        return f"{facts[name]}\n"
 
     def settings(self, *words):
         assert words == ("get", "secure", "default_input_method")
@@ -84,6 +88,8 @@ class Phone:
         return said + header + image.tobytes("raw", "BGRA" if self.pixel_format == 5 else "RGBA")
 
     def dumpsys(self, service, *_):
+        if service == "package":
+            return "    versionCode=77 minSdk=24 targetSdk=35\n    versionName=1.4.0\n    splits=[base]\n"
         if service == "window":
             return f"  mCurrentFocus=Window{{5e1 u0 {self.front}/{self.front}.Main}}\n"
         if service == "activity":
@@ -126,7 +132,19 @@ class Phone:
             return f"Error: Unknown command: {verb}\n"
         return self.after_input()
 
+    def pm(self, verb, package):
+        assert verb == "clear"
+        if package != GAME:
+            return "Failed\n"
+        self.front, self.erased = HOME, self.erased + 1
+        return "Success\n"
+
     def cmd(self, *words):
+        if words[:2] == ("package", "install"):
+            if not (apk := Path(words[-1]).read_bytes()).startswith(b"PK"):
+                return "Failure [INSTALL_PARSE_FAILED_NOT_APK: Failed to parse base.apk]\n"
+            self.apk = apk
+            return "Success\n"
         assert words[:3] == ("package", "resolve-activity", "--brief")
         package = HOME if words[-1] == "android.intent.category.HOME" else words[-1]
         return f"priority=0 isDefault=true\n{package}/.Main\n" if package in (HOME, GAME) else "No activity found\n"
@@ -226,7 +244,7 @@ def attached(phone, gzip=True, **options):
         for name in COMMANDS:
             Path(folder, name).write_text(RELAY)
             Path(folder, name).chmod(0o755)
-        for name in ["mksh", "cat", "grep", "rm", "sleep", "touch"] + ["gzip"] * gzip:
+        for name in ["mksh", "cat", "grep", "head", "rm", "sleep", "touch"] + ["gzip"] * gzip:
             Path(folder, name).symlink_to(shutil.which(name))
         Path(folder, "sh").symlink_to(shutil.which("mksh"))
 

@@ -39,6 +39,7 @@ class Driver:
         self.kind, self.size, self.scale = kind, size, scale
         self.requests, self.presses, self.typed, self.settings = [], [], "", {}
         self.live, self.app_state, self.source, self.authorization = False, NOT_RUNNING, "", None
+        self.changes = []  # installs, and erasures with the app's state at the time
         self.before = self.after = lambda route: None  # they may raise Refusal or ConnectionError
 
     @property
@@ -80,7 +81,11 @@ class Driver:
         if name == "type" and self.kind == "Android":
             self.typed += arguments["text"]
             return None
+        if name == "installApp":
+            return self.changes.append(("install", arguments["appPath" if self.kind == "Android" else "app"]))
         assert arguments["appId" if self.kind == "Android" else "bundleId"] == GAME
+        if name == "clearApp":
+            return self.changes.append(("erase", self.app_state))
         states = {"launch": IN_FRONT, "activate": IN_FRONT, "terminate": NOT_RUNNING}
         if name not in ("state", "queryAppState"):
             self.app_state = states[name.removesuffix("App")]

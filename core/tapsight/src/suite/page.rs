@@ -18,7 +18,7 @@ pub fn render(results: &Results) -> String {
         count => badge(verdict, &format!("{count} {verdict}")),
     });
     page += &format!("<header><h1>{suite}</h1><p class=\"wrap\">{}</p>\n<dl>", counts.concat());
-    let unknown = || "unknown: no device was opened".to_owned();
+    let unknown = || "not known".to_owned();
     let mut facts = vec![
         ("Build", results.build.clone().unwrap_or_else(unknown)),
         ("Device", Some(results.devices.join("; ")).filter(|names| !names.is_empty()).unwrap_or_else(unknown)),
