@@ -72,16 +72,16 @@ def test_a_desktop_game_gets_an_empty_home(monkeypatch, tmp_path):
     (tmp_path / "home").mkdir()
     (tmp_path / "home/save").write_text("a person's")
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    with x11.server() as display:
-        results = suite(["erase", "restart", "erase"]).run(device=f"x11:{display}", app=desktop_game("exec xev"))
+    with x11.display() as display:
+        results = suite(["erase", "restart", "erase"]).run(device=f"x11:{display.name}", app=desktop_game("exec xev"))
     assert results, results.to_dict()
     assert Path("found").read_text().split() == ["0", "1", "0"] and (tmp_path / "home/save").read_text() == "a person's"
 
 
 def test_a_desktop_game_that_crashes_has_failed():
     game = desktop_game("(sleep 2; kill -SEGV $$) &\nexec xev")
-    with x11.server() as display:
+    with x11.display() as display:
         results = suite(["erase"], "goal: Wait.\nsteps: [wait_for: {board: true}]\n").run(
-            device=f"x11:{display}", app=game
+            device=f"x11:{display.name}", app=game
         )
     assert results.verdicts == {"case-0": "failed"} and results["case-0"]["attempts"][0]["stop"] == "crashed"

@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long = "case", value_name = "NAME")]
     cases: Vec<String>,
     /// How many more times a case that does not pass is tried [default: the suite's, or 1]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=10))]
+    #[arg(long, value_name = "N")]
     retries: Option<u32>,
     /// Past this, delete the runs of cases that passed [default: the suite's, or 2000]
     #[arg(long, value_name = "MB")]

@@ -222,6 +222,11 @@ def test_bad_input_is_refused_before_anything_runs(tmp_path, text, more, cause):
     assert run.returncode == 2 and cause in run.stderr and os.listdir(tmp_path) == ["suite.yaml"]
 
 
+def test_a_case_that_runs_too_long_has_failed(tmp_path):
+    results = ts.Suite(suite(tmp_path, "cases:\n  long: {moves: 100000, seconds: 1, retries: 0}\n")).run()
+    assert results.verdicts == {"long": "failed"} and "limit of 1 seconds" in results["long"]["reason"]
+
+
 def test_a_suite_must_say_whether_saves_are_erased(tmp_path):
     with pytest.raises(ts.InputError, match="reset: erase"):
         ts.Suite(suite(tmp_path, QUICK, HEAD.replace("reset: erase\n", "")))

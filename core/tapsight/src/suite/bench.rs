@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use tapsight_agent::PlayOptions;
+use tapsight_pack::SuiteFile;
 use tapsight_runs::{REPORT, RunFolder};
 
 use super::case::Case;
@@ -49,6 +50,9 @@ impl Bench {
     /// Checks the options. It opens no device.
     pub fn new(suite: &Suite, options: &Options) -> Result<Self> {
         let Options { model, model_url, model_timeout, images, ask, max_tokens, crosshair, .. } = options.clone();
+        if options.retries > Some(SuiteFile::MAX_RETRIES) {
+            return Err(super::bad_input(format!("retries is at most {}", SuiteFile::MAX_RETRIES)));
+        }
         let usual = PlayOptions::default();
         let play = PlayOptions { tokens: max_tokens.unwrap_or(usual.tokens), ask, crosshair, ..usual };
         let setup = Setup { options: play, pack: Arc::clone(&suite.pack), ..Setup::default() };

@@ -113,7 +113,8 @@ impl Ledger {
 }
 
 fn lock(folder: &Path) -> Result<File> {
-    let file = File::create(folder.join(LOCK)).map_err(|cause| Error::write(folder, cause))?;
+    let file = File::options().create(true).truncate(false).write(true).open(folder.join(LOCK));
+    let file = file.map_err(|cause| Error::write(folder, cause))?;
     match file.try_lock() {
         Err(fs::TryLockError::WouldBlock) => {
             Err(Error::write(folder, "another suite is still writing there: give each shard a folder of its own"))

@@ -36,7 +36,9 @@ pub fn merge(parts: &[PathBuf], out: Option<&Path>) -> Result<Results> {
     let mut whole = ledger.results().clone();
     let mut known: HashMap<&str, &CaseResult> = HashMap::new();
     for part in &parts {
-        copy_attempts(part, &whole.folder)?;
+        if !copy_attempts(part, &whole.folder)? {
+            whole.notes.push(format!("shard {} came without some of its reports", shard_of(part)));
+        }
         known.extend(part.cases.iter().map(|case| (case.name.as_str(), case)));
         whole.notes.extend(part.notes.iter().map(|note| format!("shard {}: {note}", shard_of(part))));
     }
@@ -89,9 +91,14 @@ fn belongs(part: &Results, first: &Results, named: &Results) -> Result<()> {
     Err(bad_input(format!("cannot merge {part} with {other}: it {cause}")))
 }
 
-fn copy_attempts(part: &Results, into: &Path) -> Result<()> {
+/// False where a try's files are missing.
+fn copy_attempts(part: &Results, into: &Path) -> Result<bool> {
+    let mut is_whole = true;
     for attempt in part.cases.iter().flat_map(|case| &case.attempts) {
-        let Some(folder) = disk::folder_of(attempt, &part.folder) else { continue };
+        let Some(folder) = disk::folder_of(attempt, &part.folder) else {
+            is_whole &= attempt.bytes == 0;
+            continue;
+        };
         for name in disk::files_under(&folder).keys() {
             let (from, to) = (folder.join(name), into.join(&attempt.folder).join(name));
             // A link takes no room. Across disks there can be none.
@@ -101,5 +108,5 @@ fn copy_attempts(part: &Results, into: &Path) -> Result<()> {
             copied.map_err(|cause| Error::write(&to, cause))?;
         }
     }
-    Ok(())
+    Ok(is_whole)
 }

@@ -7,10 +7,10 @@ use super::Checker;
 use crate::problem::quote;
 use crate::{Pack, Problems, SuiteCase, SuiteFile};
 
-/// A case that passes once in ten tries has not passed.
-const MAX_RETRIES: u32 = 10;
-
 impl SuiteFile {
+    /// A case that passes once in more tries than this has not passed.
+    pub const MAX_RETRIES: u32 = 10;
+
     /// Lists what is wrong with it beside `pack`. It was read from `bytes`, which give each problem its line.
     pub fn check(&self, file: &str, bytes: &[u8], pack: &Pack) -> Result<(), Problems> {
         let root = text::decode(bytes).and_then(|text| Node::parse(&text)).unwrap_or(Node::NOTHING);
@@ -67,8 +67,8 @@ impl Checker<'_> {
     }
 
     fn retries(&mut self, retries: Option<u32>, at: &Node) {
-        let cause = format_args!("`retries` is at most {MAX_RETRIES}");
-        self.require(retries.unwrap_or(0) <= MAX_RETRIES, at.key("retries"), cause);
+        let cause = format_args!("`retries` is at most {}", SuiteFile::MAX_RETRIES);
+        self.require(retries.unwrap_or(0) <= SuiteFile::MAX_RETRIES, at.key("retries"), cause);
     }
 
     fn filled(&mut self, texts: &[(&str, &Option<String>)], at: &Node) {
