@@ -44,6 +44,7 @@ def test_android_gets_the_apk_and_is_erased(adb_server):
 def test_appium_installs_and_erases(kind):
     build = "https://builds.example.com/game.bin?signature=hunter2"
     with phone_drivers.running(driver := phone_drivers.Driver(kind)) as url:
+        driver.source = "<hierarchy/>"
         results = suite(["erase", "restart"]).run(device=f"webdriver:{url}", app=phone_drivers.GAME, install=build)
     assert results and driver.changes == [("install", build), ("erase", phone_drivers.NOT_RUNNING)]
     assert not driver.live and "game.bin" in results.build and "hunter2" not in str(results.to_dict())
