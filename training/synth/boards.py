@@ -10,13 +10,13 @@ from .sheet import UNJUDGED, Content, Sheet
 from .themes import Theme, theme
 
 
-def ground(sheet: Sheet, cells: Array) -> None:
+def ground(sheet: Sheet, cells: Array, shaped: bool = False) -> None:
     """What lies under the pieces: a panel or an outline, then a chequer, tiles or rules."""
     dice, places = sheet.dice, np.argwhere(cells).tolist()
     colour = dice.colour() * dice.choice((1, 1, 0.5, 0.25))
     alpha = dice.choice((1, 1, dice.uniform(0.3, 0.9)))
     pad = dice.maybe(0.7, 0.02, 0.35)
-    backing = dice.weighted({"none": 1.5, "panel": 5 if cells.all() else 1, "outline": 4})
+    backing = dice.weighted({"none": 1.5, "panel": 5 if cells.all() and not shaped else 1, "outline": 4})
     if backing == "panel":
         sheet.panel(-pad, -pad, sheet.cols + pad, sheet.rows + pad, ink(colour, alpha))
     elif backing == "outline":
@@ -74,15 +74,14 @@ def _obstacles(sheet: Sheet, art: Theme) -> None:
         sheet.put([(extras.obstacle(dice, True, False)[0][0][0], 1.95)], row + 0.5, col + 0.5)
 
 
-def _some(sheet: Sheet, count: int) -> list[tuple[int, int]]:
+def some(sheet: Sheet, count: int) -> list[tuple[int, int]]:
     """Places of plain pieces."""
     places = [(row, col) for row, col in np.argwhere(sheet.content == Content.PIECE).tolist()]
     return sheet.dice.sample(places, min(count, len(places) // 3))
 
 
-def _looks(sheet: Sheet, art: Theme) -> dict[tuple[int, int], Look]:
-    """Each piece's look. Some become bonuses, specials or locked on the way."""
-    dice = sheet.dice
+def poses_of(dice: Dice, art: Theme) -> list[list[Array]]:
+    """The ways in which each kind is drawn."""
     poses = [[piece] for piece in art.pieces]
     if dice.chance(0.04):  # every piece is animated
         swing = dice.choice((8, 15, 15, 180)) * (not art.tiles)
@@ -91,16 +90,22 @@ def _looks(sheet: Sheet, art: Theme) -> dict[tuple[int, int], Look]:
     elif dice.chance(0.05):  # or has its own grain
         for own in poses:
             own += [sprite(own[0][..., 3], lit(own[0][..., :3], 0.05 * dice.noise(9))) for _ in range(3)]
+    return poses
+
+
+def _looks(sheet: Sheet, art: Theme) -> dict[tuple[int, int], Look]:
+    """Each piece's look. Some become bonuses, specials or locked on the way."""
+    dice, poses = sheet.dice, poses_of(sheet.dice, art)
     places = np.argwhere(sheet.kinds >= 0).tolist()
     looks = {(row, col): [(dice.choice(poses[sheet.kinds[row, col]]), art.fill)] for row, col in places}
     by_colour = art.one_shape and dice.chance(0.12)  # every colour comes in several shapes
     for _ in range(dice.randint(1, 3) if by_colour else dice.weighted({0: 55, 1: 22, 2: 15, 3: 8})):
         draw = extras.bonus(dice, art, reshape=by_colour)
-        for place in _some(sheet, dice.randint(4, 18) if by_colour else dice.weighted({1: 5, 2: 3, 4: 2, 11: 0.7})):
+        for place in some(sheet, dice.randint(4, 18) if by_colour else dice.weighted({1: 5, 2: 3, 4: 2, 11: 0.7})):
             looks[place], sheet.content[place] = draw(sheet.kinds[place]), Content.BONUS
     for _ in range(dice.weighted({0: 75, 1: 18, 2: 7})):
         look = extras.special(dice, art)
-        for place in _some(sheet, dice.weighted({1: 4, 2: 1})):
+        for place in some(sheet, dice.weighted({1: 4, 2: 1})):
             looks[place], sheet.content[place], sheet.kinds[place] = look, Content.SPECIAL, -1
     if dice.chance(0.27):
         lock = extras.lock(dice), dice.uniform(0.85, 1.02)
@@ -108,7 +113,7 @@ def _looks(sheet: Sheet, art: Theme) -> dict[tuple[int, int], Look]:
         if held.sum() < 0.5 * len(looks):
             for row, col in np.argwhere(held).tolist():
                 looks[row, col], sheet.content[row, col] = [*looks[row, col], lock], Content.LOCKED
-    for place in _some(sheet, dice.weighted({0: 5, 1: 2, 3: 2, 5: 1})):
+    for place in some(sheet, dice.weighted({0: 5, 1: 2, 3: 2, 5: 1})):
         looks[place] = extras.highlighted(dice, looks[place])
     if dice.chance(0.04):  # one side lies in shadow
         edge, shade = dice.randrange(sheet.rows), np.full_like(X, dice.uniform(0.1, 0.3))
@@ -148,7 +153,7 @@ def board(dice: Dice) -> Sheet:
     sheet.kinds = layouts.deal(dice, sheet.content == Content.PIECE, len(art.pieces))
     wobble = dice.maybe(0.12, 0.005, 0.035)
     looks = _looks(sheet, art)
-    nudged = _some(sheet, dice.weighted({0: 8, 1: 1, 2: 1}))
+    nudged = some(sheet, dice.weighted({0: 8, 1: 1, 2: 1}))
     for place, look in looks.items():
         spread = 0.08 if place in nudged else wobble
         sheet.put(look, place[0] - lift[place] + dice.gauss(0, spread), place[1] + dice.gauss(0, spread))

@@ -27,10 +27,11 @@ class Content(IntEnum):
 class Sheet:
     """Positions are in cells, with the corner of the first cell at (0, 0)."""
 
-    def __init__(self, dice: Dice, rows: int, cols: int) -> None:
+    def __init__(self, dice: Dice, rows: int, cols: int, side: float = 0, aspect: float = 1) -> None:
         self.dice, self.rows, self.cols = dice, rows, cols
-        side = dice.uniform(15, 24) if dice.chance(0.12) or rows * cols > 150 else dice.uniform(26, 40)
-        aspect = dice.weighted({1: 7, dice.log_uniform(0.88, 1.14): 2.5, dice.log_uniform(0.7, 1.43): 0.5})
+        if not side:
+            side = dice.uniform(15, 24) if dice.chance(0.12) or rows * cols > 150 else dice.uniform(26, 40)
+            aspect = dice.weighted({1: 7, dice.log_uniform(0.88, 1.14): 2.5, dice.log_uniform(0.7, 1.43): 0.5})
         self.dx, self.dy = side * aspect**0.5, side / aspect**0.5
         self.image = Image.new("RGBA", self.pixel(cols + MARGIN, rows + MARGIN))
         self.content = np.zeros((rows, cols), np.int64)

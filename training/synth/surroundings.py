@@ -24,7 +24,7 @@ def _write(sheet: Sheet, x: float, y: float, height: float, length: int) -> None
     ImageDraw.Draw(sheet.image).text(sheet.pixel(x, y), words(dice, length), colour, anchor="lm", font_size=size)
 
 
-def _side(sheet: Sheet, upright: bool, far: bool) -> None:
+def side(sheet: Sheet, upright: bool, far: bool) -> None:
     """A bar, a caption, or a row of goals or boosters, along one side of the board."""
     dice = sheet.dice
     length, across = (sheet.rows, sheet.cols) if upright else (sheet.cols, sheet.rows)
@@ -98,12 +98,12 @@ def _cut(sheet: Sheet) -> None:
     """The frame, or the window around the game, ends close to the board or a little way into it."""
     dice = sheet.dice
     tight = dice.chance(0.5)
-    for side, extent in enumerate((0, 0, sheet.cols, sheet.rows)):
+    for edge, extent in enumerate((0, 0, sheet.cols, sheet.rows)):
         if tight or dice.chance(0.4):
             into = dice.weighted(
                 {0: 3, -dice.uniform(0, 1): 5, dice.uniform(0, 0.38): 1.2, dice.triangular(0.52, 1, 0.6): 1.5}
             )
-            sheet.view[side] = extent - into if extent else into
+            sheet.view[edge] = extent - into if extent else into
     hidden = 1 - sheet.share_within(*sheet.view)
     sheet.cover(hidden)
     sheet.content[hidden > 0.5] = Content.HOLE
@@ -123,7 +123,7 @@ def surround(sheet: Sheet) -> None:
     for upright in (False, True):
         for far in (False, True):
             if dice.chance(0.25 if upright else 0.55):
-                _side(sheet, upright, far)
+                side(sheet, upright, far)
     if dice.chance(0.14):
         _dispensers(sheet)
     if dice.chance(0.14):  # a counter that laps over the rim
