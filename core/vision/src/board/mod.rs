@@ -7,4 +7,4 @@ mod reader;
 
 pub use cell::{Cell, Content, Kind, SURE};
 pub use model::{Board, Lattice, MAX_SIDE, Place};
-pub use reader::{BoardReader, Hints, read_board};
+pub use reader::{BoardReader, Correction, Hints, Placement, TaughtBoard, correct_board, read_board};

@@ -7,7 +7,7 @@ use crate::Cell;
 
 /// With fewer kinds that recur, or fewer pieces, no game could be played.
 const MIN_KINDS: usize = 3;
-const MIN_PIECES: usize = 9;
+pub const MIN_PIECES: usize = 9;
 /// Of the pairs of twins in a deal, about half lie an odd number of cells apart along either axis.
 const MIN_ODD_PAIRS: f32 = 0.15;
 /// A cascade, or a first deal that the game has yet to clear, leaves some lines of three standing. With more than this

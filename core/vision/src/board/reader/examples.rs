@@ -4,8 +4,8 @@ use super::eye::Eye;
 use super::grid::Grid;
 use super::net::{CELL_SIDE, Embedding};
 use super::reading::Reading;
-use super::roster::Roster;
 use super::signature::{self, EXACT_COPY, Signature, VALUES};
+use super::taught::Naming;
 use crate::board::Kind;
 use crate::shrink::Shrinker;
 use crate::{Cell, Content, Error, Frame, Image, PixelFormat, Result};
@@ -54,19 +54,19 @@ impl Examples {
         Ok(this)
     }
 
-    /// A roster that knows the named kinds alone.
-    pub fn roster(&self) -> Roster {
-        let first = |kind: usize| self.examples.iter().find(|example| usize::from(example.kind) == kind);
-        Roster::new((0..self.names.len()).filter_map(first).map(|example| example.look))
+    /// The look of a kind's first example.
+    pub fn look_of(&self, kind: Kind) -> Option<Embedding> {
+        self.examples.iter().find(|example| example.kind == kind).map(|example| example.look)
     }
 
-    /// Corrects a reading whose kinds are numbered by that roster.
+    /// Corrects a reading whose kinds have their lasting numbers, but for the cells that taught boards have settled.
     pub fn correct(&self, frame: &Frame<'_>, reading: &mut Reading) {
         if self.examples.is_empty() {
             return;
         }
         let signatures = signature::averaged(frame, &reading.grid);
-        for ((cell, look), signature) in reading.cells.iter_mut().zip(&reading.looks).zip(signatures) {
+        let cells = reading.cells.iter_mut().zip(&reading.looks).zip(signatures).zip(&reading.advice);
+        for (((cell, look), signature), _) in cells.filter(|(_, advice)| !advice.copy && advice.naming == Naming::New) {
             match self.nearest(&signature) {
                 Some((..EXACT_COPY, kind)) => *cell = Cell::piece(kind),
                 Some((..COPY, kind)) if matches!(cell.content, Content::Bonus | Content::Locked) => {

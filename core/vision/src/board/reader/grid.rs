@@ -1,10 +1,13 @@
 //! A rectangle of cells on the screen.
 
 use crate::shrink::Window;
-use crate::{Lattice, Place, Point, Rect};
+use crate::{Board, Frame, Lattice, Place, Point, Rect};
 
 /// Lattices this close, in cells, are one lattice.
 pub const SAME_PLACE: f32 = 0.12;
+
+/// Smaller cells, in pixels, show nothing.
+const MIN_PITCH: f32 = 4.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Grid {
@@ -18,6 +21,17 @@ impl Grid {
     pub fn filling(rect: Rect, rows: usize, cols: usize) -> Self {
         let (dx, dy) = (rect.width as f32 / cols as f32, rect.height as f32 / rows as f32);
         Self { lattice: Lattice { x0: rect.x as f32 + dx / 2.0, y0: rect.y as f32 + dy / 2.0, dx, dy }, rows, cols }
+    }
+
+    pub fn of(board: &Board) -> Self {
+        Self { lattice: board.lattice, rows: board.rows, cols: board.cols }
+    }
+
+    /// Whether the middle of each cell is in `frame`, and the cells are large enough to see.
+    pub fn lies_in(&self, frame: &Frame<'_>) -> bool {
+        let ends = [Place::new(0, 0), Place::new(self.rows - 1, self.cols - 1)];
+        self.lattice.dx.min(self.lattice.dy) >= MIN_PITCH
+            && ends.iter().all(|&end| frame.bounds().contains(self.lattice.center(end)))
     }
 
     /// Other cells of the same lattice, from the one at `row` and `col` on.

@@ -4,7 +4,10 @@ use super::examples::Examples;
 use super::eye::Eye;
 use super::grid::Grid;
 use super::reading::Reading;
-use super::{Hints, opinion, search};
+use super::roster::Roster;
+use super::taught::Taught;
+use super::{Hints, search};
+use crate::board::Kind;
 use crate::{Frame, PixelFormat, Rect, Result};
 
 /// The belief at which a reading is taken for a board.
@@ -18,33 +21,59 @@ pub struct Guide {
     pub region: Option<Rect>,
     size: Option<(usize, usize)>,
     pub examples: Examples,
+    pub taught: Taught,
+    /// By kind: those of the examples, and then those that were only taught.
+    pub names: Vec<String>,
 }
 
 impl Guide {
     pub fn new(hints: &Hints) -> Result<Self> {
         hints.check()?;
-        Ok(Self { region: hints.region, size: hints.size, examples: Examples::new(&hints.examples)? })
+        let examples = Examples::new(&hints.examples)?;
+        let mut names = examples.names.clone();
+        let taught = Taught::new(&hints.taught, &mut names)?;
+        Ok(Self { region: hints.region, size: hints.size, examples, taught, names })
     }
 
-    /// The reading of the board alone. `frame` is already cut to the region, and `known` is where a board last stood.
-    pub fn find(&self, eye: &mut Eye, frame: &Frame<'_>, known: Option<Grid>) -> Option<Reading> {
+    /// A roster that knows the named kinds alone.
+    pub fn roster(&self) -> Roster {
+        Roster::new((0..self.names.len() as Kind).map(|kind| match self.taught.look_of(kind) {
+            Some(look) => (look, true),
+            None => (self.examples.look_of(kind).unwrap_or_default(), false),
+        }))
+    }
+
+    /// The reading of the board alone. `frame` is already cut to the region, `known` is where a board last stood, and
+    /// `placed` are the [taught grids](Taught::grids).
+    pub fn find(
+        &self,
+        eye: &mut Eye,
+        frame: &Frame<'_>,
+        known: Option<Grid>,
+        placed: &[(Grid, bool)],
+    ) -> Option<Reading> {
         let bar = if self.size.is_some() || !self.examples.names.is_empty() { EXPECTED } else { BELIEVED };
         // Without colour, kinds that differ by hue alone look the same, and a standing line is the sign of it.
         let gray = frame.format() == PixelFormat::Gray;
         let believed = |reading: &Reading| reading.belief >= bar && !(gray && reading.lined > 0);
         let accept = |reading: Reading| self.cut_to_size(reading.board().filter(|_| believed(&reading))?, &reading);
-        let found = search::search(eye, frame, accept);
+        let taught = &self.taught;
+        let found = placed.iter().filter(|(grid, _)| grid.lies_in(frame)).find_map(|&(grid, bounded)| {
+            let reading = search::examine(eye, frame, grid, taught).filter(Reading::is_as_taught)?;
+            accept(if bounded { reading.on(grid) } else { reading })
+        });
+        let found = found.or_else(|| search::search(eye, frame, taught, accept));
         let found = found.or_else(|| {
             let ((rows, cols), _) = self.size.zip(self.region)?;
             let board = Grid::filling(frame.bounds(), rows, cols);
-            let reading = Reading::new(board.ringed(), &opinion::form(eye, frame, &board.ringed()));
+            let reading = Reading::of(eye, frame, board, taught);
             (believed(&reading) || self.examples.fill(frame, &board)).then(|| reading.on(board))
         });
         let Some(known) = known else { return found };
         let found = match found {
             Some(found) if !known.holds(&found.grid) || found.cells.len() == known.rows * known.cols => found,
             // In mid-cascade the finder may see a part of the board, or none of it.
-            part => search::examine(eye, frame, known).and_then(accept).or(part)?,
+            part => search::examine(eye, frame, known, taught).and_then(accept).or(part)?,
         };
         Some(if known.holds(&found.grid) { found.on(known) } else { found })
     }

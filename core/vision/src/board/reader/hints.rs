@@ -2,12 +2,15 @@
 
 use super::reading::MIN_SIDE;
 use super::search::MAX_SIDE;
+use super::taught::TaughtBoard;
 use crate::{Error, Image, Rect, Result};
 
 /// The sizes that may be hinted: from the least that is taken for a board, to the most that leaves room for a ring.
 const SIDES: std::ops::RangeInclusive<usize> = MIN_SIDE..=MAX_SIDE - 2;
 /// Games have a dozen kinds at most, and each may be shown in several states.
 const MAX_EXAMPLES: usize = 128;
+/// One board teaches a game's pieces, and a few more its later obstacles. Each costs a read when the reader is made.
+const MAX_TAUGHT: usize = 64;
 
 /// What the caller knows about a game. Each part is optional.
 #[derive(Debug, Clone, Default)]
@@ -19,23 +22,41 @@ pub struct Hints {
     /// A name and a picture for each kind of piece: a cell cut from a screenshot, or a sprite with alpha. A name may
     /// come several times. Kinds are numbered in the order in which their names first come.
     pub examples: Vec<(String, Image)>,
+    /// Boards that a person has corrected. They overrule `examples`, and their kinds are numbered after those.
+    pub taught: Vec<TaughtBoard>,
 }
 
 impl Hints {
+    /// These hints, with each part that they lack taken from `other`.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            region: self.region.or(other.region),
+            size: self.size.or(other.size),
+            examples: if self.examples.is_empty() { other.examples } else { self.examples },
+            taught: if self.taught.is_empty() { other.taught } else { self.taught },
+        }
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         let bad = |cause: String| Err(Error::BadInput(cause));
         if let Some(region) = self.region.filter(|region| region.is_empty()) {
             return bad(format!("the hinted region {region} is empty"));
         }
-        if let Some((rows, cols)) = self.size.filter(|(rows, cols)| !SIDES.contains(rows) || !SIDES.contains(cols)) {
-            let (least, most) = (SIDES.start(), SIDES.end());
-            return bad(format!(
-                "the hinted size is {rows} rows by {cols} columns, and each must be {least} to {most}"
-            ));
+        self.size.map_or(Ok(()), |(rows, cols)| check_size("the hinted size", rows, cols))?;
+        if self.taught.len() > MAX_TAUGHT {
+            return bad(format!("{} taught boards are over the limit of {MAX_TAUGHT}", self.taught.len()));
         }
         if self.examples.len() > MAX_EXAMPLES {
             return bad(format!("{} example pieces are over the limit of {MAX_EXAMPLES}", self.examples.len()));
         }
         Ok(())
     }
+}
+
+pub(super) fn check_size(what: &str, rows: usize, cols: usize) -> Result<()> {
+    if SIDES.contains(&rows) && SIDES.contains(&cols) {
+        return Ok(());
+    }
+    let (least, most) = (SIDES.start(), SIDES.end());
+    Err(Error::BadInput(format!("{what} is {rows} rows by {cols} columns, and each must be {least} to {most}")))
 }

@@ -22,7 +22,7 @@ pub struct Group {
 }
 
 impl Group {
-    fn new(sights: &[Sight], members: Vec<usize>) -> Self {
+    pub fn new(sights: &[Sight], members: Vec<usize>) -> Self {
         Self { kind: Embedding::mean(members.iter().map(|&index| &sights[index].kind)), members }
     }
 }

@@ -5,6 +5,8 @@
 //!
 //! Later reads: the [`tracker`] knows the looks that have been named, and the networks run again only for a new one.
 //! The [`roster`] keeps kinds' numbers, and [`history`] and [`lessons`] correct what one frame cannot tell.
+//!
+//! Boards that a person has corrected are [`taught`], and overrule the cell network for the cells that look like theirs.
 
 mod deal;
 mod drift;
@@ -23,22 +25,25 @@ mod reading;
 mod roster;
 mod search;
 mod signature;
+mod taught;
 mod tracker;
 
 use self::drift::Drift;
 use self::eye::Eye;
+use self::grid::Grid;
 use self::guide::Guide;
 pub use self::hints::Hints;
 use self::history::History;
 use self::lessons::Lessons;
 use self::roster::Roster;
+pub use self::taught::{Correction, Placement, TaughtBoard, correct_board};
 use self::tracker::Tracker;
 use super::{Board, Lattice, Place};
 use crate::{Frame, Result};
 
 /// The board in a frame of any match-3 game, or `None` where there is none.
 pub fn read_board(frame: &Frame<'_>) -> Option<Board> {
-    let reading = Eye::with(|eye| Guide::default().find(eye, frame, None))?;
+    let reading = Eye::with(|eye| Guide::default().find(eye, frame, None, &[]))?;
     let grid = reading.grid;
     Some(Board { lattice: grid.lattice, rows: grid.rows, cols: grid.cols, cells: reading.cells, names: Vec::new() })
 }
@@ -67,8 +72,8 @@ impl BoardReader {
     /// A reader that is told something about the game.
     pub fn with_hints(hints: Hints) -> Result<Self> {
         let guide = Guide::new(&hints)?;
-        let board = Board { names: guide.examples.names.clone(), ..Board::default() };
-        Ok(Self { roster: guide.examples.roster(), guide, board, ..Self::default() })
+        let board = Board { names: guide.names.clone(), ..Board::default() };
+        Ok(Self { roster: guide.roster(), guide, board, ..Self::default() })
     }
 
     /// The board in the next frame, or `None` where there is none or its pieces are too much in motion to place.
@@ -107,15 +112,15 @@ impl BoardReader {
 
     /// Forgets all but the hints.
     pub fn reset(&mut self) {
-        (self.tracker, self.roster, self.history) = (None, self.guide.examples.roster(), History::default());
+        (self.tracker, self.roster, self.history) = (None, self.guide.roster(), History::default());
     }
 
     fn update(&mut self, frame: &Frame<'_>) -> Option<()> {
         let region = self.guide.region.map_or(Some(frame.bounds()), |region| region.intersect(frame.bounds()))?;
-        let frame = frame.crop(region).ok()?;
+        let (bounds, frame) = (frame.bounds(), frame.crop(region).ok()?);
         self.tracker.take_if(|tracker| !tracker.fits(&frame));
         if !self.tracker.as_mut().is_some_and(|tracker| tracker.recognise(&frame)) {
-            self.read_afresh(&frame)?;
+            self.read_afresh(&frame, &self.guide.taught.grids(bounds, region))?;
         }
         let tracker = self.tracker.as_ref()?;
         let (grid, lattice) = (tracker.board, tracker.board.lattice);
@@ -129,15 +134,15 @@ impl BoardReader {
         Some(())
     }
 
-    fn read_afresh(&mut self, frame: &Frame<'_>) -> Option<()> {
+    fn read_afresh(&mut self, frame: &Frame<'_>, placed: &[(Grid, bool)]) -> Option<()> {
         let known = self.tracker.as_ref().map(|tracker| tracker.board);
-        let mut reading = Eye::with(|eye| self.guide.find(eye, frame, known))?;
+        let mut reading = Eye::with(|eye| self.guide.find(eye, frame, known, placed))?;
         let same_art = self.roster.knows(&reading);
         if same_art && known.is_some_and(|known| self.drift.doubts(&known, &reading)) {
             return None;
         }
         if !same_art {
-            self.roster = self.guide.examples.roster();
+            self.roster = self.guide.roster();
         }
         if !same_art || known != Some(reading.grid) {
             (self.tracker, self.history, self.lessons) = Default::default();

@@ -4,13 +4,20 @@ use super::eye::Eye;
 use super::grid::Grid;
 use super::net::{Odds, Sight};
 use super::signature::EXACT_COPY;
+use super::taught::Taught;
 use crate::Frame;
 
 /// Probabilities of "movable" between these leave a cell in doubt.
 const DOUBT: std::ops::Range<f32> = 0.15..0.85;
 
 /// What each cell of `grid` holds.
-pub fn form(eye: &mut Eye, frame: &Frame<'_>, grid: &Grid) -> Vec<Sight> {
+pub fn form(eye: &mut Eye, frame: &Frame<'_>, grid: &Grid, taught: &Taught) -> Vec<Sight> {
+    let mut sights = unaided(eye, frame, grid);
+    taught.advise(frame, grid, &mut sights);
+    sights
+}
+
+fn unaided(eye: &mut Eye, frame: &Frame<'_>, grid: &Grid) -> Vec<Sight> {
     let mut sights = eye.see(frame, grid);
     if !sights.iter().any(|sight| DOUBT.contains(&sight.odds.movable())) {
         return sights;

@@ -1,11 +1,13 @@
 //! From what the cell network saw to cells with kinds and confidences.
 
-use super::deal;
+use super::eye::Eye;
 use super::grid::Grid;
 use super::kinds::{self, Group};
 use super::net::{Embedding, Odds, Sight, probability};
+use super::taught::{Advice, Naming, Taught, by_kind};
+use super::{deal, opinion};
 use crate::board::{Kind, SURE};
-use crate::{Cell, Content, Place};
+use crate::{Cell, Content, Frame, Place};
 
 /// The least rows and columns.
 pub const MIN_SIDE: usize = 4;
@@ -23,6 +25,10 @@ pub struct Reading {
     pub cells: Vec<Cell>,
     /// For each cell, an embedding that compares from frame to frame.
     pub looks: Vec<Embedding>,
+    /// For each cell, what taught boards said.
+    pub advice: Vec<Advice>,
+    /// The lasting numbers of the first kinds, which were taught.
+    pub named: Vec<Kind>,
     /// The probability that this is a match-3 board.
     pub belief: f32,
     /// How many pieces stand in a line of three.
@@ -30,16 +36,31 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// One look at `board` and the ring around it.
+    pub fn of(eye: &mut Eye, frame: &Frame<'_>, board: Grid, taught: &Taught) -> Self {
+        Self::new(board.ringed(), &opinion::form(eye, frame, &board.ringed(), taught))
+    }
+
     pub fn new(grid: Grid, sights: &[Sight]) -> Self {
         let mut cells: Vec<Cell> = sights.iter().map(|sight| likeliest(&sight.odds)).collect();
-        let has_kind = |&index: &usize| cells[index].movable() && sights[index].odds.special < 0.5;
-        let groups = kinds::group(&grid, sights, (0..cells.len()).filter(has_kind));
+        let advice: Vec<Advice> = sights.iter().map(|sight| sight.advice).collect();
+        let taught = by_kind(advice.iter().map(|advice| advice.naming.kind()));
+        let named: Vec<Kind> = taught.keys().copied().collect();
+        let mut groups: Vec<Group> = taught.into_values().map(|members| Group::new(sights, members)).collect();
+        let has_kind = |&index: &usize| {
+            cells[index].movable() && sights[index].odds.special < 0.5 && advice[index].naming == Naming::New
+        };
+        groups.extend(kinds::group(&grid, sights, (0..cells.len()).filter(has_kind)));
         give_kinds(&mut cells, sights, &groups);
+        for (cell, sight) in cells.iter_mut().zip(sights).filter(|(_, sight)| sight.advice.naming != Naming::New) {
+            let kind = named.iter().position(|&kind| sight.advice.naming == Naming::Named(kind));
+            *cell = Cell { kind: kind.map(|kind| kind as Kind), ..likeliest(&sight.odds) };
+        }
         drop_strays(&grid, &mut cells);
 
         let lined = deal::lined(&grid, &cells);
         let belief = deal::belief(&grid, sights, &cells, &groups, lined);
-        Self { grid, cells, looks: sights.iter().map(|sight| sight.look).collect(), belief, lined }
+        Self { grid, cells, looks: sights.iter().map(|sight| sight.look).collect(), advice, named, belief, lined }
     }
 
     /// The places that surely belong to the board.
@@ -55,9 +76,20 @@ impl Reading {
     /// The same reading on `board`, another part of the lattice. Cells that were not looked at are holes.
     pub fn on(&self, board: Grid) -> Self {
         let index = |place: Place| self.grid.place_at(board.lattice.center(place)).map(|place| self.grid.index(place));
-        let seen = |place| index(place).map(|index| (self.cells[index], self.looks[index])).unwrap_or_default();
-        let (cells, looks) = board.places().map(seen).unzip();
-        Self { grid: board, cells, looks, ..*self }
+        let seen = |place| index(place).map(|at| (self.cells[at], self.looks[at], self.advice[at])).unwrap_or_default();
+        let (cells, looks, advice) = board.places().map(seen).collect();
+        Self { grid: board, cells, looks, advice, named: self.named.clone(), ..*self }
+    }
+
+    /// The lasting number of a cell's kind, if it was taught. It holds until the reading is renumbered.
+    pub fn taught_kind(&self, cell: &Cell) -> Option<Kind> {
+        self.named.get(usize::from(cell.kind?)).copied()
+    }
+
+    /// Whether most of what stands on it are copies of taught cells.
+    pub fn is_as_taught(&self) -> bool {
+        let copies = self.cells.iter().zip(&self.advice).filter(|(cell, advice)| is_occupied(cell) && advice.copy);
+        2 * copies.count() > self.occupied().count()
     }
 }
 
@@ -79,17 +111,9 @@ fn drop_strays(grid: &Grid, cells: &mut [Cell]) {
 }
 
 fn likeliest(odds: &Odds) -> Cell {
-    let movable = if odds.piece >= odds.bonus + odds.special { Content::Piece } else { Content::Bonus };
-    let options = [
-        (Content::Hole, odds.hole),
-        (movable, odds.movable()),
-        (Content::Locked, odds.locked),
-        (Content::Obstacle, odds.obstacle),
-        (Content::Unknown, odds.covered),
-    ];
-    match options.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
-        Some((Content::Unknown, _)) | None => Cell::UNKNOWN,
-        Some((content, confidence)) => Cell { content, kind: None, confidence: confidence.min(1.0) },
+    match odds.likeliest() {
+        (Content::Unknown, _) => Cell::UNKNOWN,
+        (content, confidence) => Cell { content, kind: None, confidence: confidence.min(1.0) },
     }
 }
 

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::net::Embedding;
 use super::reading::Reading;
+use super::taught::by_kind;
 use crate::board::Kind;
 
 /// Moving or glinting pieces make small groups that look much like their true kind. So a known kind's log odds gain
@@ -19,6 +20,8 @@ struct Known {
     look: Embedding,
     /// The most pieces of it in one reading.
     size: usize,
+    /// Taught boards alone say which pieces are of it.
+    taught: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -27,37 +30,35 @@ pub struct Roster {
 }
 
 impl Roster {
-    /// A roster whose first kinds have these looks.
-    pub fn new(looks: impl Iterator<Item = Embedding>) -> Self {
-        Self { kinds: looks.map(|look| Known { look, size: NAMED_SIZE }).collect() }
+    /// A roster whose first kinds have these looks, each with whether it was taught.
+    pub fn new(looks: impl Iterator<Item = (Embedding, bool)>) -> Self {
+        Self { kinds: looks.map(|(look, taught)| Known { look, size: NAMED_SIZE, taught }).collect() }
     }
 
     /// Whether most pieces are of known kinds, and there is room for the rest. If not, this is other art.
     pub fn knows(&self, reading: &Reading) -> bool {
         let pieces = || reading.cells.iter().zip(&reading.looks).filter(|(cell, _)| cell.kind.is_some());
-        let known = pieces().filter(|(_, look)| self.kinds.iter().any(|known| known.look.affinity(look) > 0.0));
+        let known = pieces().filter(|(cell, look)| {
+            reading.taught_kind(cell).is_some() || self.kinds.iter().any(|known| known.look.affinity(look) > 0.0)
+        });
         2 * known.count() >= pieces().count() && self.kinds.len() < MAX_KINDS
     }
 
     /// Gives the reading's kinds their lasting numbers. Two kinds of one reading never get the same.
     pub fn renumber(&mut self, reading: &mut Reading) {
-        let mut groups: Vec<Vec<usize>> = Vec::new();
-        for (index, kind) in
-            reading.cells.iter().enumerate().filter_map(|(index, cell)| Some((index, usize::from(cell.kind?))))
-        {
-            groups.resize_with(groups.len().max(kind + 1), Vec::new);
-            groups[kind].push(index);
-        }
-        groups.retain(|members| !members.is_empty());
+        let groups: Vec<Vec<usize>> = by_kind(reading.cells.iter().map(|cell| cell.kind)).into_values().collect();
         let looks: Vec<_> =
             groups.iter().map(|members| Embedding::mean(members.iter().map(|&index| &reading.looks[index]))).collect();
 
         // The largest choose first, and those that match nothing are then numbered in the order of their cells.
         let mut order: Vec<usize> = (0..groups.len()).collect();
         order.sort_by_key(|&group| Reverse(groups[group].len()));
-        let mut numbers: Vec<Option<usize>> = vec![None; groups.len()];
+        let mut numbers: Vec<Option<usize>> =
+            groups.iter().map(|members| reading.taught_kind(&reading.cells[members[0]]).map(usize::from)).collect();
+        order.retain(|&group| numbers[group].is_none());
         for group in order {
-            let free = self.kinds.iter().enumerate().filter(|(number, _)| !numbers.contains(&Some(*number)));
+            let free = self.kinds.iter().enumerate();
+            let free = free.filter(|(number, known)| !known.taught && !numbers.contains(&Some(*number)));
             let odds = free.filter_map(|(number, known)| {
                 let affinity = known.look.affinity(&looks[group]);
                 let size = known.size.min(groups[group].len());
@@ -68,12 +69,12 @@ impl Roster {
         for ((members, look), number) in groups.iter().zip(looks).zip(numbers) {
             let number = number.or_else(|| {
                 (self.kinds.len() < MAX_KINDS).then(|| {
-                    self.kinds.push(Known { look, size: 0 });
+                    self.kinds.push(Known { look, size: 0, taught: false });
                     self.kinds.len() - 1
                 })
             });
             if let Some(number) = number.filter(|&number| members.len() >= self.kinds[number].size) {
-                self.kinds[number] = Known { look, size: members.len() };
+                self.kinds[number] = Known { look, size: members.len(), ..self.kinds[number] };
             }
             members.iter().for_each(|&index| reading.cells[index].kind = number.map(|number| number as Kind));
         }

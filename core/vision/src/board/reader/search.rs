@@ -6,8 +6,9 @@ use super::eye::{Eye, Survey};
 use super::grid::Grid;
 use super::lattice::{self, Patch};
 use super::net::Sight;
-use super::opinion;
 use super::reading::{MIN_SIDE, Reading};
+use super::taught::Taught;
+use super::{deal, opinion};
 use crate::{Frame, Place, Rect};
 
 /// The first picture has the area of a square of this side. Most boards have cells of 12 to 60 pixels in it.
@@ -37,9 +38,16 @@ pub const MAX_SIDE: usize = 24;
 const SLIP: f32 = 0.09;
 /// Below this belief a grid is not worth another look.
 const HOPELESS: f32 = 0.02;
+/// A hand drags a grid to within this, in cells. Past it the network is likelier to be wrong than the person.
+const HAND: f32 = 0.3;
 
 /// The first reading that `accept` takes.
-pub fn search(eye: &mut Eye, frame: &Frame<'_>, accept: impl Fn(Reading) -> Option<Reading>) -> Option<Reading> {
+pub fn search(
+    eye: &mut Eye,
+    frame: &Frame<'_>,
+    taught: &Taught,
+    accept: impl Fn(Reading) -> Option<Reading>,
+) -> Option<Reading> {
     let region = Some(frame.bounds()).filter(|region| region.width.min(region.height) >= MIN_SIDE)?;
     let step_for = |side: f32| {
         ((region.area() as f32).sqrt() / side).max(region.width.max(region.height) as f32 / (side * MAX_STRETCH))
@@ -59,7 +67,7 @@ pub fn search(eye: &mut Eye, frame: &Frame<'_>, accept: impl Fn(Reading) -> Opti
                 }
                 None => lattice::fit(&survey, main, &mut patches),
             };
-            accept(examine(eye, frame, grid?)?)
+            accept(examine(eye, frame, grid?, taught)?)
         })
     })
 }
@@ -82,14 +90,14 @@ fn closer(eye: &mut Eye, frame: &Frame<'_>, survey: &Survey, patch: &Patch) -> O
 }
 
 /// Reads `board` and the ring around it, and again if the board proves to lie a little off or to reach further.
-pub fn examine(eye: &mut Eye, frame: &Frame<'_>, mut board: Grid) -> Option<Reading> {
+pub fn examine(eye: &mut Eye, frame: &Frame<'_>, mut board: Grid, taught: &Taught) -> Option<Reading> {
     let mut latest = None;
     for _ in 0..MAX_LOOKS {
         let grid = board.ringed();
         if grid.rows.max(grid.cols) > MAX_SIDE {
             break;
         }
-        let sights = opinion::form(eye, frame, &grid);
+        let sights = opinion::form(eye, frame, &grid, taught);
         let (centred, slip) = centred(&grid, &sights);
         let reading = latest.insert(Reading::new(centred, &sights));
         let reaches_out = reading.occupied().any(|place| grid.on_rim(place));
@@ -99,6 +107,17 @@ pub fn examine(eye: &mut Eye, frame: &Frame<'_>, mut board: Grid) -> Option<Read
         }
     }
     latest
+}
+
+/// A grid that was `dragged` by hand, moved onto the pieces.
+pub fn snapped(eye: &mut Eye, frame: &Frame<'_>, dragged: Grid, taught: &Taught) -> Grid {
+    let ringed = (0..MAX_LOOKS).fold(dragged.ringed(), |grid, _| {
+        let sights = opinion::form(eye, frame, &grid, taught);
+        let pieces: f32 = sights.iter().map(|sight| sight.odds.piece).sum();
+        if pieces < deal::MIN_PIECES as f32 { grid } else { centred(&grid, &sights).0 }
+    });
+    let board = ringed.part(1, 1, dragged.rows, dragged.cols);
+    if dragged.holds_along(&board, HAND) == [true; 2] { board } else { dragged }
 }
 
 /// `grid` moved onto the centres of the pieces by least squares, and how far its furthest cell went, in cells.

@@ -3,8 +3,10 @@
 use std::array;
 use std::sync::LazyLock;
 
+use super::super::taught::Advice;
 use super::Map;
 use super::relation::{Relation, RelationMaps};
+use crate::Content;
 use crate::net::{Layer, Weights};
 
 /// Pixels of the mosaic along a cell's side.
@@ -21,12 +23,18 @@ impl Embedding {
     /// The log odds that the two are of one kind.
     #[inline]
     pub fn affinity(&self, other: &Self) -> f32 {
+        SAME_KIND_DISTANCE - self.distance(other)
+    }
+
+    /// The squared distance between them.
+    #[inline]
+    pub fn distance(&self, other: &Self) -> f32 {
         // Eight sums side by side, which the compiler may not make of one sum.
         let mut sums = [0.0; 8];
         for (a, b) in self.0.as_chunks::<8>().0.iter().zip(other.0.as_chunks::<8>().0) {
             sums = array::from_fn(|lane| sums[lane] + (a[lane] - b[lane]) * (a[lane] - b[lane]));
         }
-        SAME_KIND_DISTANCE - sums.iter().sum::<f32>()
+        sums.iter().sum()
     }
 
     /// The mean of several.
@@ -56,6 +64,18 @@ impl Odds {
         self.piece + self.bonus + self.special
     }
 
+    /// The likeliest content, and its probability.
+    pub fn likeliest(&self) -> (Content, f32) {
+        let movable = if self.piece >= self.bonus + self.special { Content::Piece } else { Content::Bonus };
+        let others = [
+            (movable, self.movable()),
+            (Content::Locked, self.locked),
+            (Content::Obstacle, self.obstacle),
+            (Content::Unknown, self.covered),
+        ];
+        others.into_iter().fold((Content::Hole, self.hole), |best, other| if other.1 >= best.1 { other } else { best })
+    }
+
     /// The mean of several opinions.
     pub fn mean(all: impl ExactSizeIterator<Item = Self>) -> Self {
         let share = (all.len() as f32).recip();
@@ -83,6 +103,8 @@ pub struct Sight {
     pub kind: Embedding,
     /// By the cell's own pixels. It compares from frame to frame.
     pub look: Embedding,
+    /// What taught boards add.
+    pub advice: Advice,
 }
 
 /// Maps that are kept from call to call.
@@ -158,5 +180,6 @@ fn sight(said: &[f32], kind: &[f32], look: &[f32]) -> Sight {
         offset: [said[8], said[9]],
         kind: embedding(kind),
         look: embedding(look),
+        advice: Advice::default(),
     }
 }
