@@ -64,7 +64,7 @@ impl ts_hints {
         }
         let region = Some(Rect::from(self.region)).filter(|&region| region != Rect::default());
         let size = Some((self.rows as usize, self.cols as usize)).filter(|&size| size != (0, 0));
-        Ok(Hints { region, size, examples })
+        Ok(Hints { region, size, examples, taught: Vec::new() })
     }
 }
 

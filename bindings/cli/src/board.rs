@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use tapsight::solver::{Rules, Solver};
-use tapsight::{BoardReport, Result, files};
+use tapsight::solver::Solver;
+use tapsight::{BoardReader, BoardReport, Result, files, load_pack};
 
 use crate::game::GameArgs;
 use crate::output::Output;
@@ -12,6 +12,9 @@ use crate::output::Output;
 pub struct Args {
     /// A screenshot: PNG, JPEG, WebP or BMP
     image: PathBuf,
+    /// A pack, for its taught boards, pieces and rules
+    #[arg(long, value_name = "DIR")]
+    pack: Option<PathBuf>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -21,7 +24,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<bool> {
     let image = files::load(&args.image)?;
     args.game.check_region(&image.frame())?;
-    let (mut reader, mut solver) = (args.game.reader()?, Solver::new(args.game.rules(Rules::default())));
+    let pack = args.pack.as_ref().map(load_pack).transpose()?.unwrap_or_default();
+    let mut reader = BoardReader::with_hints(args.game.hints()?.or(pack.board_hints(image.frame().bounds())))?;
+    let mut solver = Solver::new(args.game.rules(pack.manifest.board.rules));
     let board = reader.read(&image.frame());
     let report = BoardReport { board, swaps: board.map_or(&[], |board| solver.solve(board, &[])) };
     args.output.report(&report, report, || report.overlay(&image.frame()))?;

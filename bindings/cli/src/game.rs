@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tapsight::solver::Rules;
-use tapsight::{BoardReader, Frame, Hints, Rect, Result, VisionError, files};
+use tapsight::{Frame, Hints, Rect, Result, VisionError, files};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "About the game (all optional)")]
@@ -35,13 +35,10 @@ pub enum Rule {
 }
 
 impl GameArgs {
-    pub fn reader(&self) -> Result<BoardReader> {
-        Ok(BoardReader::with_hints(self.hints()?)?)
-    }
-
     pub fn hints(&self) -> Result<Hints> {
         let examples = self.examples.iter().map(|(name, path)| Ok((name.clone(), files::load(path)?)));
-        Ok(Hints { region: self.region, size: self.size, examples: examples.collect::<Result<_>>()? })
+        let examples = examples.collect::<Result<_>>()?;
+        Ok(Hints { region: self.region, size: self.size, examples, taught: Vec::new() })
     }
 
     /// Refuses a region that misses `frame`, in which a reader would merely find no board.

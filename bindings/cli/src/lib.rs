@@ -15,6 +15,7 @@ mod models;
 mod output;
 mod pack;
 mod pack_edit;
+mod pack_test;
 mod play;
 mod read;
 mod report;

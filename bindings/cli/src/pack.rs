@@ -6,6 +6,7 @@ use serde_json::json;
 use tapsight::{Error, Result};
 
 use crate::output::{print, print_json};
+use crate::pack_test;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -25,10 +26,17 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Run a pack's kept frames again, and show what is seen otherwise
+    #[command(after_help = "Exit status: 0 passed, 1 failed, 2 bad input or no cases, 3 could not run.")]
+    Test(pack_test::TestArgs),
+    /// Keep screenshots as cases, with what the pack sees in them now
+    Keep(pack_test::KeepArgs),
 }
 
 pub fn run(command: &Command) -> Result<bool> {
     match command {
+        Command::Test(args) => pack_test::test(args),
+        Command::Keep(args) => pack_test::keep(args),
         Command::New { folder } => {
             tapsight::new_pack(folder)?;
             print(format_args!("Wrote a pack. Start with {}.", folder.join("pack.yaml").display())).map(|()| true)

@@ -26,6 +26,12 @@ enum Pixels {
     Owned(Arc<Image>),
 }
 
+impl From<Arc<Image>> for ImageArg {
+    fn from(image: Arc<Image>) -> Self {
+        Self(Pixels::Owned(image))
+    }
+}
+
 impl ImageArg {
     /// The pixels. An array's are not copied.
     pub fn frame(&self) -> Frame<'_> {

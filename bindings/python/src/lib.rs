@@ -25,6 +25,7 @@ mod shared;
 mod study;
 mod suite;
 mod swaps;
+mod teach;
 mod templates;
 mod text;
 
@@ -70,6 +71,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     study::register(module)?;
     suite::register(module)?;
     swaps::register(module)?;
+    teach::register(module)?;
     templates::register(module)?;
     text::register(module)?;
     interrupt::install();

@@ -7,12 +7,15 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 use tapsight::pack::{self, Eyes, Seen};
 use tapsight::text::ReadText;
-use tapsight::{BoardReader, Error};
+use tapsight::{BoardReader, Error, Rect, Setup, cases};
 
+use crate::board::Board;
 use crate::embedder::Embedder;
-use crate::errors::OrRaise;
+use crate::errors::{InputError, OrRaise, in_range};
 use crate::identity::Gallery;
 use crate::image_arg::ImageArg;
+use crate::reader;
+use crate::teach::{Lesson, NewFrame, PackReport};
 use crate::text::TextReader;
 
 pyo3::import_exception!(tapsight.errors, PackError);
@@ -110,6 +113,55 @@ impl Pack {
         plain(py, &sight.or_raise()?)
     }
 
+    /// The board in an image, as the pack's taught boards, pieces and `board` keys have it read, or None.
+    fn read_board(&self, py: Python<'_>, image: ImageArg) -> PyResult<Option<Board>> {
+        let read = py.detach(|| {
+            let frame = image.frame();
+            BoardReader::with_hints(self.pack.board_hints(frame.bounds())).map(|mut it| it.read(&frame).cloned())
+        });
+        Ok(read.or_raise()?.map(|board| Board::wrap(board, Some(image))))
+    }
+
+    /// A reader that knows the same, for frame after frame of this `size`, as (width, height).
+    fn board_reader(&self, py: Python<'_>, #[pyo3(from_py_with = in_range)] size: [usize; 2]) -> PyResult<reader::BoardReader> {
+        reader::BoardReader::with_hints(py, self.pack.board_hints(Rect::new(0, 0, size[0], size[1])))
+    }
+
+    /// Starts to correct the board in an image, from whatever has been taught on that image before.
+    fn teach(&self, py: Python<'_>, image: ImageArg) -> PyResult<Lesson> {
+        Ok(Lesson::new(self.pack.clone(), self.folder(py)?, image.frame().to_image()))
+    }
+
+    /// Keeps an image as a case that expects what the pack sees in it now, and returns the case's name.
+    #[pyo3(signature = (image, name=None, *, text=true))]
+    fn keep(&self, py: Python<'_>, image: ImageArg, name: Option<&str>, text: bool) -> PyResult<String> {
+        let (folder, reader) = (self.folder(py)?, on_demand(text));
+        let kept = py.detach(|| {
+            let kept = cases::keep(&self.pack, &image.frame(), name, reader.as_deref())?;
+            kept.save(&folder).map(|()| kept.name)
+        });
+        kept.or_raise()
+    }
+
+    /// Runs the cases in the pack's folder, as that is now.
+    ///
+    /// `frames` are a new build's images, folders of them or runs. Each is checked against the case of its screen.
+    #[pyo3(signature = (frames=Vec::new(), *, text=true))]
+    fn test(&self, py: Python<'_>, frames: Vec<NewFrame>, text: bool) -> PyResult<PackReport> {
+        let (folder, reader) = (self.folder(py)?, on_demand(text));
+        let report = py.detach(|| {
+            let mut options = cases::Options { text: reader.as_deref(), ..Default::default() };
+            for (at, frame) in frames.iter().enumerate() {
+                match frame {
+                    NewFrame::Path(path) => options.frames.push(path.clone()),
+                    NewFrame::Image(image) => options.images.push((format!("frames[{at}]"), image.frame().to_image())),
+                }
+            }
+            cases::test(&folder, &options)
+        });
+        report.map(PackReport).or_raise()
+    }
+
     /// The pack as it was read, as plain data.
     fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         plain(py, &*self.pack)
@@ -122,6 +174,18 @@ impl Pack {
     fn __repr__(&self) -> String {
         format!("<Pack {:?}: {}>", self.name(), self.pack)
     }
+}
+
+impl Pack {
+    fn folder(&self, py: Python<'_>) -> PyResult<PathBuf> {
+        let folder = self.source.extract::<PathBuf>(py).ok().filter(|path| path.is_dir());
+        folder.ok_or_else(|| InputError::new_err("a pack is taught and tested in its folder: open that"))
+    }
+}
+
+/// The default OCR, which is loaded when text is first read.
+fn on_demand(wanted: bool) -> Option<Arc<dyn ReadText>> {
+    Setup::default().reading_text().text.filter(|_| wanted)
 }
 
 pub fn plain<'py>(py: Python<'py>, value: &impl serde::Serialize) -> PyResult<Bound<'py, PyAny>> {

@@ -26,6 +26,12 @@ fn read_board(py: Python<'_>, image: ImageArg) -> Option<Board> {
 #[pyclass(frozen, module = "tapsight")]
 pub struct BoardReader(Shared<tapsight::BoardReader>, pub Hints);
 
+impl BoardReader {
+    pub fn with_hints(py: Python<'_>, hints: Hints) -> PyResult<Self> {
+        Ok(Self(Shared::new(py.detach(|| tapsight::BoardReader::with_hints(hints.clone())).or_raise()?), hints))
+    }
+}
+
 #[pymethods]
 impl BoardReader {
     #[new]
@@ -38,8 +44,8 @@ impl BoardReader {
     ) -> PyResult<Self> {
         let examples: Vec<(String, ImageArg)> = examples.map_or(Ok(Vec::new()), |named| named.items()?.extract())?;
         let examples = examples.into_iter().map(|(name, image)| (name, image.frame().to_image())).collect();
-        let hints = Hints { region: region.map(|region| region.0), size: size.map(Into::into), examples };
-        Ok(Self(Shared::new(py.detach(|| tapsight::BoardReader::with_hints(hints.clone())).or_raise()?), hints))
+        let region = region.map(|region| region.0);
+        Self::with_hints(py, Hints { region, size: size.map(Into::into), examples, taught: Vec::new() })
     }
 
     /// The board in the next frame, or None. It does not keep the frame alive.

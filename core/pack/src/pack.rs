@@ -7,7 +7,7 @@ use serde::Serialize;
 use tapsight_vision::identity::{Embedder, Gallery};
 use tapsight_vision::{Error, Fingerprint, Hints, Image, Rect, Result, Template};
 
-use crate::{Manifest, Mission, Problems, Routing, Skill, Workflow};
+use crate::{Lesson, Manifest, Mission, Problems, Routing, Skill, Workflow};
 
 /// The guards that are always on, by the names that a mission's `allow` uses.
 pub const BUILT_IN_GUARDS: [&str; 5] = ["purchase", "ad", "destructive", "developer", "unread"];
@@ -46,6 +46,8 @@ pub struct Pack {
     pub pictures: Vec<Picture<Fingerprint>>,
     /// `pieces/`.
     pub pieces: Vec<Picture<Image>>,
+    /// `boards/`.
+    pub lessons: Vec<Picture<Lesson>>,
     /// The folders of `galleries/`, by name.
     pub galleries: BTreeMap<String, Vec<Picture<Image>>>,
 }
@@ -85,7 +87,13 @@ impl Pack {
             region: board.area.map(|area| area.within(bounds)),
             size: board.size.map(|[rows, cols]| (rows, cols)),
             examples: self.pieces.iter().map(|piece| (piece.name.clone(), piece.content.clone())).collect(),
+            taught: self.lessons.iter().map(|lesson| lesson.content.taught.clone()).collect(),
         }
+    }
+
+    /// Whether it knows a screen by its text, or has a counter.
+    pub fn reads_text(&self) -> bool {
+        !self.manifest.counters.is_empty() || self.manifest.screens.iter().any(|(_, condition)| condition.reads_text())
     }
 }
 

@@ -86,9 +86,22 @@ impl Problems {
     }
 
     pub(crate) fn of_pack(cause: impl fmt::Display) -> Self {
+        Self::of_file("", cause)
+    }
+
+    /// One problem with a whole file.
+    pub fn of_file(file: &str, cause: impl fmt::Display) -> Self {
         let mut this = Self::default();
-        this.add("", None, cause);
+        this.add(file, None, cause);
         this
+    }
+
+    /// Adds `more`, as far as there is room to list them.
+    pub fn extend(&mut self, more: Self) {
+        self.cut += more.cut;
+        for Problem { file, line, cause, suggestion } in more.problems {
+            self.push(&file, line, || (cause, suggestion));
+        }
     }
 
     /// `value` where nothing is wrong.

@@ -63,7 +63,7 @@ fn compare(told: &Board, seen: &Board) -> Vec<Disagreement> {
 }
 
 /// Gives each look at most one kind and each kind at most one look, the commonest pairs first.
-fn pair_up(mut pairs: Vec<(Kind, Kind)>) -> Vec<(Kind, Kind)> {
+pub(crate) fn pair_up(mut pairs: Vec<(Kind, Kind)>) -> Vec<(Kind, Kind)> {
     pairs.sort_unstable();
     let mut runs: Vec<_> = pairs.chunk_by(PartialEq::eq).collect();
     runs.sort_by_key(|run| std::cmp::Reverse(run.len()));

@@ -6,6 +6,8 @@
 pub mod audit;
 mod board_check;
 mod board_report;
+#[cfg(feature = "inspect")]
+pub mod cases;
 #[cfg(feature = "study")]
 pub mod compare;
 #[cfg(feature = "devices")]
@@ -33,6 +35,8 @@ mod rewrite;
 mod server;
 #[cfg(feature = "suite")]
 pub mod suite;
+#[cfg(feature = "inspect")]
+pub mod teach;
 mod template_files;
 
 pub use board_check::{Disagreement, check_board};

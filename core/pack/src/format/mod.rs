@@ -2,6 +2,7 @@
 
 mod condition;
 mod controls;
+mod lesson;
 mod manifest;
 mod mission;
 mod named;
@@ -11,6 +12,8 @@ mod workflow;
 
 pub use condition::{Ask, Bounds, Condition};
 pub use controls::{Controls, Joystick};
+pub(crate) use lesson::LessonFile;
+pub use lesson::{Lesson, Teaching, WrittenBoard};
 pub use manifest::{Area, BoardSpec, Counter, Gesture, GuardSpec, Manifest, Role, Side, Swipe, TemplateSpec};
 pub use mission::{Limits, Mission, Step};
 pub use named::Named;

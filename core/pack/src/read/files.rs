@@ -14,12 +14,13 @@ use crate::problem::nearest;
 pub const MANIFEST: &str = "pack.yaml";
 pub const ROUTING: &str = "routing.yaml";
 /// What is read at the top of a pack. Anything else there is left alone.
-const TOP: [&str; 11] = [
+const TOP: [&str; 12] = [
     MANIFEST,
     ROUTING,
     "templates",
     "screens",
     "pieces",
+    "boards",
     "galleries",
     "missions",
     "workflows",

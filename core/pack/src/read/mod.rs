@@ -2,6 +2,7 @@
 
 mod check;
 mod files;
+mod lessons;
 mod names;
 mod node;
 mod pictures;
@@ -64,8 +65,9 @@ impl Pack {
             reading.problems.add("", None, format_args!("it has no {MANIFEST}: `tapsight pack new` writes one"));
             return reading.problems.or(Self::default());
         }
-        let (pictures, texts): (Vec<_>, Vec<_>) =
-            files.contents.iter().map(|(file, bytes)| Entry::new(file, bytes)).partition(Entry::is_picture);
+        let entries = files.contents.iter().map(|(file, bytes)| Entry::new(file, bytes));
+        let (boards, entries): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.folder == lessons::FOLDER);
+        let (pictures, texts): (Vec<_>, Vec<_>) = entries.into_iter().partition(Entry::is_picture);
         if texts.iter().map(|entry| entry.bytes.len().min(text::MAX_BYTES)).sum::<usize>() > MAX_TEXT_BYTES {
             return Err(Problems::of_pack(format_args!("its text is over the limit of {} MiB", MAX_TEXT_BYTES >> 20)));
         }
@@ -78,6 +80,7 @@ impl Pack {
             problems.add(MANIFEST, trees.get(MANIFEST).map(|tree| tree.root.key("version").line), cause);
             return Err(problems);
         }
+        pack.lessons = lessons::read(&boards, decode, &mut problems);
         pictures::read(&pictures, decode, (earlier, earlier_files), &mut pack, &mut problems);
         let known = names::Known::new(&pack, pictures.iter().chain(&texts), trees.contains_key(MANIFEST));
         check::check(&pack, &known, &trees, &mut problems);

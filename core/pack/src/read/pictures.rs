@@ -56,10 +56,10 @@ pub fn read(entries: &[Entry<'_>], decode: Decode, earlier: (&Pack, &Files), pac
         }
     }
     let hints = tapsight_vision::Hints { region: None, ..pack.board_hints(Rect::default()) };
-    if (hints.size.is_some() || !hints.examples.is_empty())
+    if (hints.size.is_some() || !hints.examples.is_empty() || !hints.taught.is_empty())
         && let Err(cause) = BoardReader::with_hints(hints)
     {
-        problems.add("", None, format_args!("the board's `size` or pieces/ cannot be used: {cause}"));
+        problems.add("", None, format_args!("the board's `size`, pieces/ or boards/ cannot be used: {cause}"));
     }
 }
 

@@ -118,9 +118,7 @@ impl Perceiver {
         if let Some(rect) = own.region.filter(|region| region.intersect(bounds).is_none()) {
             return Err(VisionError::OutsideFrame { rect, width: bounds.width, height: bounds.height }.into());
         }
-        let examples = if own.examples.is_empty() { packed.examples } else { own.examples };
-        let hints = Hints { region: own.region.or(packed.region), size: own.size.or(packed.size), examples };
-        (self.reader, self.bounds) = (BoardReader::with_hints(hints)?, bounds);
+        (self.reader, self.bounds) = (BoardReader::with_hints(own.or(packed))?, bounds);
         Ok(())
     }
 

@@ -76,7 +76,7 @@ fn all_three_hints_make_a_board_of_what_would_be_refused() {
     truth.places().for_each(|place| truth[place] = Cell::piece(place.row as u8 % 2));
     let image = painted(&truth, 400, 400);
     let examples = [0, 1].map(|row| (format!("row {row}"), cell_of(&image, &truth, Place::new(row, 0)))).into();
-    let placed = Hints { region: Some(truth.bounds()), size: Some((6, 6)), examples: Vec::new() };
+    let placed = Hints { region: Some(truth.bounds()), size: Some((6, 6)), ..Hints::default() };
     assert_eq!(read_with(placed.clone(), &image), None);
     assert_eq!(read_with(Hints { examples, ..placed }, &image).unwrap().to_string(), truth.to_string());
 }

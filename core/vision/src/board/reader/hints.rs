@@ -9,8 +9,6 @@ use crate::{Error, Image, Rect, Result};
 const SIDES: std::ops::RangeInclusive<usize> = MIN_SIDE..=MAX_SIDE - 2;
 /// Games have a dozen kinds at most, and each may be shown in several states.
 const MAX_EXAMPLES: usize = 128;
-/// One board teaches a game's pieces, and a few more its later obstacles. Each costs a read when the reader is made.
-const MAX_TAUGHT: usize = 64;
 
 /// What the caller knows about a game. Each part is optional.
 #[derive(Debug, Clone, Default)]
@@ -43,8 +41,8 @@ impl Hints {
             return bad(format!("the hinted region {region} is empty"));
         }
         self.size.map_or(Ok(()), |(rows, cols)| check_size("the hinted size", rows, cols))?;
-        if self.taught.len() > MAX_TAUGHT {
-            return bad(format!("{} taught boards are over the limit of {MAX_TAUGHT}", self.taught.len()));
+        if self.taught.len() > TaughtBoard::MOST {
+            return bad(format!("{} taught boards are over the limit of {}", self.taught.len(), TaughtBoard::MOST));
         }
         if self.examples.len() > MAX_EXAMPLES {
             return bad(format!("{} example pieces are over the limit of {MAX_EXAMPLES}", self.examples.len()));

@@ -22,6 +22,9 @@ pub struct TaughtBoard {
 }
 
 impl TaughtBoard {
+    /// The most that a reader takes. One teaches a game's pieces, and a few more its later obstacles.
+    pub const MOST: usize = 64;
+
     /// Cells that are unknown, and pieces of no named kind, teach nothing. With `placed`, a reader looks for a board
     /// in this same part of each frame before it searches.
     pub fn new(frame: &Frame<'_>, board: Board, placed: bool) -> Result<Self> {
