@@ -123,7 +123,11 @@ impl Pack {
     }
 
     /// A reader that knows the same, for frame after frame of this `size`, as (width, height).
-    fn board_reader(&self, py: Python<'_>, #[pyo3(from_py_with = in_range)] size: [usize; 2]) -> PyResult<reader::BoardReader> {
+    fn board_reader(
+        &self,
+        py: Python<'_>,
+        #[pyo3(from_py_with = in_range)] size: [usize; 2],
+    ) -> PyResult<reader::BoardReader> {
         reader::BoardReader::with_hints(py, self.pack.board_hints(Rect::new(0, 0, size[0], size[1])))
     }
 

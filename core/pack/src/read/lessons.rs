@@ -25,7 +25,12 @@ pub fn read(entries: &[Entry<'_>], decode: Decode, problems: &mut Problems) -> V
     lessons.into_iter().filter_map(|lesson| lesson.map_err(|more| problems.extend(more)).ok()).collect()
 }
 
-fn lesson(file: LessonFile, name: &str, picture: Option<&Entry<'_>>, decode: Decode) -> Result<Picture<Lesson>, String> {
+fn lesson(
+    file: LessonFile,
+    name: &str,
+    picture: Option<&Entry<'_>>,
+    decode: Decode,
+) -> Result<Picture<Lesson>, String> {
     if file.version > VERSION {
         return Err(format!("it has version {}, and this release reads version {VERSION}", file.version));
     }

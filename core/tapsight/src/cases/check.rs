@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::report::{Difference, Outcome, Subject};
 use super::stored::{Case, Spot};
 use crate::board_check::pair_up;
-use crate::overlay::{Color, Overlay};
+use crate::overlay::{Canvas, Color};
 use crate::pack::{Eyes, Found, Pack, Seen, Sight};
 use crate::text::ReadText;
 use crate::{Board, BoardReader, Cell, Content, FindOptions, Frame, Place, Rect, Result};
@@ -135,7 +135,8 @@ impl Checking<'_> {
             let spots = || expected.templates.iter().filter(|spot| spot.name == *name);
             let known = expected.absent.contains(name) || spots().next().is_some();
             let template = self.pack.templates.iter().find(|template| template.name == *name);
-            if let Some(template) = template.filter(|_| known && spots().all(|it| it.rect.overlap(*rect) < SAME_PLACE)) {
+            if let Some(template) = template.filter(|_| known && spots().all(|it| it.rect.overlap(*rect) < SAME_PLACE))
+            {
                 let says = format!("it is found at {rect} with a score of {score:.2}, where it was not");
                 let difference = Difference::new(Subject::Template, name, says);
                 self.found.push(difference.showing(&template.content.image().frame(), self.frame, *rect));
@@ -188,7 +189,8 @@ pub fn misread_cells<'a>(expected: &'a Board, read: &'a Board) -> Vec<(&'a Board
             _ => is.content == was.content && same_kind,
         }
     };
-    let beside = read.places().filter(|&place| read[place].movable() && expected.place_at(read.center(place)).is_none());
+    let beside =
+        read.places().filter(|&place| read[place].movable() && expected.place_at(read.center(place)).is_none());
     let wrong = expected.places().filter(|place| !is_right(place));
     wrong.map(|place| (expected, place)).chain(beside.map(|place| (read, place))).collect()
 }
@@ -206,7 +208,7 @@ fn drawn<'a>(
     wrong_cells: &[Rect],
     differences: &[Difference],
 ) -> crate::Image {
-    let mut overlay = Overlay::new(frame);
+    let mut overlay = Canvas::new(frame);
     if let Some(board) = board {
         overlay.board(board);
     }

@@ -91,13 +91,15 @@ pub fn test(folder: &Path, options: &Options<'_>) -> Result<Report> {
         for (new, _) in alike.into_iter().take(MAX_TRIES) {
             if best.as_ref().is_none_or(|best| !best.passed) {
                 let image = new.load()?;
-                let outcome = check::check(&pack, case, &kept.frame(), Some((&new.name, &image.frame())), options.text)?;
+                let outcome =
+                    check::check(&pack, case, &kept.frame(), Some((&new.name, &image.frame())), options.text)?;
                 best = best.filter(|best| best.differences.len() <= outcome.differences.len()).or(Some(outcome));
             }
         }
         report.cases.extend(best);
     }
-    report.unmatched = new.iter().zip(&homes).filter(|(_, home)| home.is_none()).map(|(new, _)| new.name.clone()).collect();
+    report.unmatched =
+        new.iter().zip(&homes).filter(|(_, home)| home.is_none()).map(|(new, _)| new.name.clone()).collect();
     let none_matched = !new.is_empty() && report.unmatched.len() == new.len();
     report.passed = !none_matched && report.cases.iter().all(|case| case.passed);
     Ok(report)

@@ -129,7 +129,9 @@ impl Report {
             let _ = writeln!(page, "<section><h2>{}</h2>", markup_text(&case.title()));
             for difference in &case.differences {
                 let _ = writeln!(page, "<p>{}</p>", markup_text(&difference.to_string()));
-                page.extend(difference.pictures.iter().map(|pair| side_by_side(pair, "png", ["Template", "In the frame"])));
+                page.extend(
+                    difference.pictures.iter().map(|pair| side_by_side(pair, "png", ["Template", "In the frame"])),
+                );
             }
             page.extend(case.pictures.iter().map(|pair| side_by_side(pair, "jpeg", ["Expected", "Seen now"])));
             page += "</section>\n";

@@ -28,7 +28,10 @@ impl Kept {
     /// The picture comes first: by itself it is no case, so a save that is cut short breaks nothing.
     pub(crate) fn new(folder: &str, name: String, frame: &Frame<'_>, yaml: String) -> Self {
         let png = files::encode_png(&frame.convert(PixelFormat::Rgb).frame());
-        Self { files: vec![(format!("{folder}/{name}.png"), png), (format!("{folder}/{name}.yaml"), yaml.into())], name }
+        Self {
+            files: vec![(format!("{folder}/{name}.png"), png), (format!("{folder}/{name}.yaml"), yaml.into())],
+            name,
+        }
     }
 
     /// Writes the files into the pack in `folder`.
@@ -192,7 +195,13 @@ fn case(Listed { name, yaml, picture }: Listed) -> Result<Case, Problems> {
         return Err(problem(format!("it has version {}, and this release reads version {VERSION}", expected.version)));
     }
     let Expected { screen, templates, absent, counters, board, no_board, .. } = &expected;
-    if screen.is_none() && templates.is_empty() && absent.is_empty() && counters.is_empty() && board.is_none() && !no_board {
+    if screen.is_none()
+        && templates.is_empty()
+        && absent.is_empty()
+        && counters.is_empty()
+        && board.is_none()
+        && !no_board
+    {
         return Err(problem("it expects nothing, so it would always pass".into()));
     }
     let picture = picture.ok_or_else(|| problem(format!("its picture {FOLDER}/{name}.png is missing")))?;
