@@ -17,6 +17,7 @@ mod pack;
 mod pack_edit;
 mod pack_test;
 mod play;
+mod playtest;
 mod read;
 mod report;
 mod suite;
@@ -26,6 +27,7 @@ use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 use tapsight::Fault;
+pub use tapsight_playtest::Program;
 
 const STATUSES: &str = "Exit status: 0 found or passed, 1 not found or failed, 2 bad input or usage, 3 could not run.";
 
@@ -52,6 +54,11 @@ enum Command {
     Test(Box<suite::Args>),
     /// Read every row of a list or a grid, and compare it with a master file
     Audit(Box<audit::Args>),
+    /// Serve a game to a player that knows nothing of it, as an MCP server on stdio with four tools
+    Gateway(playtest::GatewayArgs),
+    /// Find out whether first-time players can finish a build, and where they get stuck
+    #[command(subcommand)]
+    Playtest(playtest::Command),
     /// Read a run's trace, also that of a run that was killed
     Trace(trace::Args),
     /// Put saved boards to several models, both as a choice and for raw coordinates
@@ -90,7 +97,7 @@ enum Command {
 
 impl Command {
     /// True where something was found or passed.
-    fn run(self) -> tapsight::Result<bool> {
+    fn run(self, program: &Program) -> tapsight::Result<bool> {
         match self {
             Self::Demo(args) => play::demo(&args),
             Self::Board(args) => board::run(&args),
@@ -98,6 +105,8 @@ impl Command {
             Self::Test(args) => suite::run(*args),
             Self::Doctor(args) => doctor::run(&args),
             Self::Audit(args) => audit::run(*args),
+            Self::Gateway(args) => playtest::gateway(args, program),
+            Self::Playtest(command) => playtest::run(command, program),
             Self::Trace(args) => trace::run(&args),
             Self::Compare(args) => compare::run(args),
             Self::Learn(args) => learn::run(args),
@@ -118,7 +127,7 @@ impl Command {
 }
 
 /// Runs the command line, whose first word is the program's name, and gives the exit status.
-pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+pub fn run(args: impl IntoIterator<Item = OsString>, program: &Program) -> u8 {
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(usage) => {
@@ -130,7 +139,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     if let Some(count) = cli.threads {
         tapsight::threads::set_threads(count);
     }
-    match cli.command.run() {
+    match cli.command.run(program) {
         Ok(true) => 0,
         Ok(false) => 1,
         Err(error) => {

@@ -1,5 +1,5 @@
 //! The `tapsight` command.
 
 fn main() -> std::process::ExitCode {
-    tapsight_cli::run(std::env::args_os()).into()
+    tapsight_cli::run(std::env::args_os(), &tapsight_cli::Program::native()).into()
 }

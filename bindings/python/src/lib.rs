@@ -41,10 +41,10 @@ fn set_threads(py: Python<'_>, #[pyo3(from_py_with = in_range)] count: usize) {
     py.detach(|| tapsight::threads::set_threads(count));
 }
 
-/// Runs the `tapsight` command line, and returns its exit status.
+/// Runs the `tapsight` command line, and returns its exit status. `command` starts it again, and `code` is this module.
 #[pyfunction]
-fn run_command(py: Python<'_>, argv: Vec<OsString>) -> u8 {
-    py.detach(|| tapsight_cli::run(argv))
+fn run_command(py: Python<'_>, argv: Vec<OsString>, command: Vec<OsString>, code: std::path::PathBuf) -> u8 {
+    py.detach(|| tapsight_cli::run(argv, &tapsight_cli::Program { command, code }))
 }
 
 #[pymodule]

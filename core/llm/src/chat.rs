@@ -72,6 +72,11 @@ impl ChatModel {
         })
     }
 
+    /// The variables in which its key is looked for.
+    pub fn key_variables(&self) -> &[&'static str] {
+        &self.target.variables
+    }
+
     fn reply(
         &mut self,
         question: &Question,

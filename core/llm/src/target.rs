@@ -26,6 +26,8 @@ pub struct Target {
     key: Option<String>,
     /// Where the key comes from, for the user to check.
     pub key_source: &'static str,
+    /// Every variable in which it is looked for.
+    pub variables: Vec<&'static str>,
     /// True for a provider's own service.
     pub hosted: bool,
 }
@@ -50,7 +52,7 @@ impl Target {
             Some(key) if !key.bytes().all(|byte| byte.is_ascii_graphic()) => Err(Error::BadOption(format!(
                 "{key_source} holds a space, a line break or a character that is not ASCII"
             ))),
-            _ => Ok(Self { model, url, key, key_source, hosted }),
+            _ => Ok(Self { model, url, key, key_source, variables, hosted }),
         }
     }
 

@@ -51,7 +51,9 @@ pub use game::{Failure, Found, Game, Miss, Target, Wanted};
 pub use packs::{load_pack, new_pack, pack_from_files, pack_from_zip};
 #[cfg(feature = "sample")]
 pub use play::demo_setup;
-pub use play::{Chooser, Input, Player, Poll, Session, Setup, Stroke, Supplied, Worker, draw_step, shutdown};
+pub use play::{
+    Chooser, Input, Player, Poll, Session, Setup, Stroke, Supplied, Worker, draw_for_model, draw_step, shutdown,
+};
 pub use tapsight_agent as agent;
 #[cfg(feature = "devices")]
 pub use tapsight_devices as devices;

@@ -82,6 +82,11 @@ impl Guards {
         Self { rules: BUILT_IN.iter().cloned().chain(own).filter(|rule| !allow.contains(&rule.name)).collect() }
     }
 
+    /// The guard that objects to some words by themselves, such as a choice in a game with no screen.
+    pub fn caption(&self, text: &str) -> Option<Blocked> {
+        self.of_text_from(Price::Plain, "it", text)
+    }
+
     fn is_on(&self, name: &str) -> bool {
         self.rules.iter().any(|rule| rule.name == name)
     }

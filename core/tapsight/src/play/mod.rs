@@ -15,7 +15,7 @@ mod worker;
 
 #[cfg(feature = "sample")]
 pub use demo::demo_setup;
-pub use drawing::draw_step;
+pub use drawing::{draw_step, for_model as draw_for_model};
 pub use perceiver::Supplied;
 pub use player::{Chooser, Player};
 pub use session::{Session, Setup};

@@ -1,0 +1,51 @@
+//! The ways to reach a game. Each turns a move into a [`Turn`], with its public and private parts kept apart.
+
+mod device;
+mod filter;
+mod json;
+mod lines;
+mod text;
+mod transcript;
+
+use tapsight::Result;
+use tapsight::runs::RunFolder;
+
+use self::transcript::Transcript;
+use crate::game::Wire;
+use crate::view::{Move, Refusal, Status, Turn};
+use crate::{Game, refused};
+
+/// What the trace calls a play, and its goal.
+const NAME: &str = "play-test";
+const GOAL: &str = "Finish the game, knowing nothing of it.";
+/// Enough of a game's last line of errors to name the cause.
+const SAID: usize = 300;
+
+/// A game that has been started. It ends when this is dropped.
+pub trait Backend {
+    /// Refuses what a guard objects to. The gateway has checked the kind and the candidate.
+    fn check(&self, _made: &Move) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// A game that fails gives a turn that says so. An error means that the trace cannot be written.
+    fn make(&mut self, made: &Move, reason: &str) -> Result<Turn>;
+}
+
+/// Starts a game, with its trace in `folder`, and gives what it shows first.
+pub fn open(game: &Game, folder: Option<RunFolder>) -> Result<(Box<dyn Backend>, Turn)> {
+    let (backend, first) = match game.wire() {
+        Wire::Device => device::open(game, folder.clone())?,
+        Wire::Pipe | Wire::Terminal => text::open(game)?,
+        Wire::JsonLines => json::open(game)?,
+    };
+    if first.view.status == Status::Stopped {
+        let said = first.detail.private["errors"].as_str().and_then(|errors| errors.trim().lines().last());
+        let said = said.map_or(String::new(), |line| format!(" ({})", crate::shorten(line, SAID)));
+        return Err(refused(format_args!("the game did not start: {}{said}", first.detail.trouble)));
+    }
+    match folder.filter(|_| game.wire() != Wire::Device) {
+        Some(folder) => Ok((Box::new(Transcript::new(backend, folder, &first)?), first)),
+        None => Ok((backend, first)),
+    }
+}
