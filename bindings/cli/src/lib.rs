@@ -10,6 +10,7 @@ mod find;
 mod game;
 mod identify;
 mod learn;
+mod map;
 mod marks;
 mod models;
 mod output;
@@ -59,6 +60,10 @@ enum Command {
     /// Find out whether first-time players can finish a build, and where they get stuck
     #[command(subcommand)]
     Playtest(playtest::Command),
+    /// Walk a game within the guards, and save a map of its screens in the pack
+    Explore(Box<map::ExploreArgs>),
+    /// Go to a screen of the pack's map, by its name or by a goal in words
+    Goto(Box<map::GotoArgs>),
     /// Read a run's trace, also that of a run that was killed
     Trace(trace::Args),
     /// Put saved boards to several models, both as a choice and for raw coordinates
@@ -107,6 +112,8 @@ impl Command {
             Self::Audit(args) => audit::run(*args),
             Self::Gateway(args) => playtest::gateway(args, program),
             Self::Playtest(command) => playtest::run(command, program),
+            Self::Explore(args) => map::explore(*args),
+            Self::Goto(args) => map::goto(*args),
             Self::Trace(args) => trace::run(&args),
             Self::Compare(args) => compare::run(args),
             Self::Learn(args) => learn::run(args),

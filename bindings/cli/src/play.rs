@@ -10,7 +10,7 @@ use signal_hook::flag;
 use tapsight::agent::{PlayOptions, Task, When};
 use tapsight::runs::{REPORT, RunFolder};
 use tapsight::sample::{Counts, Options, SampleGame, Style};
-use tapsight::{Chooser, Device, Error, Event, Player, Result, Setup, demo_setup, load_pack};
+use tapsight::{Chooser, Device, Error, Event, Player, Result, Setup, Summary, demo_setup, load_pack};
 
 use crate::device::DeviceArgs;
 use crate::game::GameArgs;
@@ -94,13 +94,13 @@ pub struct DemoArgs {
 }
 
 #[derive(clap::Args)]
-struct ReportArgs {
+pub struct ReportArgs {
     /// Where the report, the trace and its frames go [default: a new folder in ./tapsight-runs]
     #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// Print the summary as one JSON object
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 pub fn run(args: Args) -> Result<bool> {
@@ -145,19 +145,34 @@ pub fn demo(args: &DemoArgs) -> Result<bool> {
     Ok(passed)
 }
 
-fn play(
+pub fn play(
     mut player: Player<'_>,
     device: &mut dyn Device,
     report: &ReportArgs,
     interrupted: &AtomicBool,
 ) -> Result<bool> {
     let folder = RunFolder::create(report.out.as_deref())?;
+    let summary = host(&mut player, device, &folder, interrupted)?;
+    if report.json { print_json(&summary) } else { print(&summary) }?;
+    conclude(summary, &folder)
+}
+
+/// Runs into `folder`, and tells of each event.
+pub fn host(
+    player: &mut Player<'_>,
+    device: &mut dyn Device,
+    folder: &RunFolder,
+    interrupted: &AtomicBool,
+) -> Result<Summary> {
     player.setup.folder = Some(folder.clone());
-    let summary = player.run(device, |event| {
+    player.run(device, |event| {
         event.into_iter().for_each(tell);
         if interrupted.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    })?;
-    if report.json { print_json(&summary) } else { print(&summary) }?;
+    })
+}
+
+/// Says where the report is, and whether the run passed.
+pub fn conclude(summary: Summary, folder: &RunFolder) -> Result<bool> {
     note(format_args!("The report is {}, beside the trace and the JUnit file.", folder.path().join(REPORT).display()));
     match summary.stop {
         Some(stop) if stop.could_not_run() => Err(Error::CouldNotRun(summary.reason)),

@@ -10,6 +10,7 @@ mod geometry;
 mod identity;
 mod image_arg;
 mod interrupt;
+mod map;
 mod marks;
 mod models;
 mod notebook;
@@ -57,6 +58,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     embedder::register(module)?;
     fingerprint::register(module)?;
     identity::register(module)?;
+    map::register(module)?;
     marks::register(module)?;
     game::register(module)?;
     models::register(module)?;

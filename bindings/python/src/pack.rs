@@ -26,7 +26,7 @@ pyo3::import_exception!(tapsight.errors, PackError);
 #[pyclass(frozen, module = "tapsight")]
 pub struct Pack {
     pub pack: Arc<pack::Pack>,
-    source: Py<PyAny>,
+    pub source: Py<PyAny>,
 }
 
 #[pymethods]

@@ -15,6 +15,7 @@ use crate::embedder::{Embedder, Recipe};
 use crate::errors::{InputError, OrRaise};
 use crate::fingerprint::Comparison;
 use crate::identity::{Gallery, Match, Registry, Sighting};
+use crate::map::Exploration;
 use crate::marks::{Element, Mark, Marks};
 use crate::picture::Picture;
 use crate::run::{Run, Step};
@@ -63,6 +64,7 @@ as_json! {
     Cell: |it| it, |cell| cell;
     Comparison: |it| &it.0, Comparison;
     Element: |it| &it.0, Element;
+    Exploration: |it| it, |exploration| exploration;
     Findings: |it| &it.0, Findings;
     Hit: |it| &it.0, Hit;
     Mark: |it| &it.0, Mark;
@@ -192,8 +194,9 @@ macro_rules! ways {
 }
 
 const WAYS: &[Way] = ways! {
-    Board, Cell, Comparison, Diff, Element, Embedder, Findings, Gallery, Hit, Mark, Marks, Match, NearMiss, Number, Picture,
-    Registry, Rules, Run, ScreenState, Sighting, Step, Swap, Template, TemplateSet, TextLine, TextReader
+    Board, Cell, Comparison, Diff, Element, Embedder, Exploration, Findings, Gallery, Hit, Mark, Marks, Match, NearMiss,
+    Number, Picture, Registry, Rules, Run, ScreenState, Sighting, Step, Swap, Template, TemplateSet, TextLine,
+    TextReader
 };
 
 fn way_of(class: &Bound<'_, PyType>) -> PyResult<&'static Way> {

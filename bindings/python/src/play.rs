@@ -152,7 +152,7 @@ fn choose(callback: &Bound<'_, PyAny>, offer: &Offer) -> PyResult<Option<Pick>> 
 }
 
 /// Runs with the GIL released, and takes it back between looks for Ctrl-C and the callbacks.
-fn host(
+pub fn host(
     py: Python<'_>,
     mut player: Player<'_>,
     device: &mut dyn Device,

@@ -21,6 +21,7 @@ mod history;
 #[allow(missing_docs)]
 mod link;
 mod machine;
+pub mod map;
 mod mission;
 mod observation;
 #[allow(missing_docs)]

@@ -1,6 +1,6 @@
 //! What the words on a button usually mean, in English and Japanese.
 
-use tapsight_pack::words::{narrow, squeeze};
+use tapsight_pack::words::{narrow, says, squeeze};
 
 use crate::turn::Intent;
 
@@ -36,6 +36,11 @@ pub fn intent(caption: &str) -> Option<Intent> {
     let prompt = TAP_TO.iter().any(|start| word.starts_with(start)).then_some(Intent::Acknowledge);
     let listed = lists.into_iter().find_map(|(list, intent)| place(list).map(|_| intent));
     place(PROGRESS).map(Intent::Progress).or(listed).or(prompt)
+}
+
+/// Whether a text holds a word such as Quit.
+pub fn speaks_of_leaving(text: &str) -> bool {
+    LEAVE.split_whitespace().any(|word| says(text, word))
 }
 
 /// The number in `7` or `Level 7`, and whether a word says that it is a level's.

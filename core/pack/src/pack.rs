@@ -7,7 +7,7 @@ use serde::Serialize;
 use tapsight_vision::identity::{Embedder, Gallery};
 use tapsight_vision::{Error, Fingerprint, Hints, Image, Rect, Result, Template};
 
-use crate::{Lesson, Manifest, Mission, Problems, Routing, Skill, Workflow};
+use crate::{Lesson, Manifest, Map, Mission, Problems, Routing, Skill, Workflow};
 
 /// The guards that are always on, by the names that a mission's `allow` uses.
 pub const BUILT_IN_GUARDS: [&str; 5] = ["purchase", "ad", "destructive", "developer", "unread"];
@@ -40,6 +40,8 @@ pub struct Pack {
     pub scripts: BTreeMap<String, String>,
     /// `routing.yaml`.
     pub routing: Routing,
+    /// `map.yaml`.
+    pub map: Map,
     /// `templates/`.
     pub templates: Vec<Picture<Template>>,
     /// The pictures of `screens/`.

@@ -42,6 +42,8 @@ pub enum Command {
     NextLine,
     /// Gathers or opens the nearest thing in the meadow.
     Use,
+    /// Walks to one of the meadow's things, and uses it.
+    Visit(usize),
     /// Takes one of the chest's stacks, or all.
     Take(Option<usize>),
     Craft,
@@ -113,6 +115,10 @@ impl State {
             Command::NextLine if self.line + 1 < CHARACTERS[self.subject].lines.len() => self.line += 1,
             Command::NextLine => self.close(),
             Command::Use => self.meadow.use_nearest()?.into_iter().for_each(|dialog| self.open(dialog)),
+            Command::Visit(thing) => {
+                self.meadow.approach(thing);
+                return self.run(Command::Use);
+            }
             Command::Take(slot) => return self.meadow.take(slot),
             Command::Craft => return self.meadow.craft(),
         }

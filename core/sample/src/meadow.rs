@@ -119,6 +119,13 @@ impl Meadow {
         (self.hero != before).then_some(())
     }
 
+    /// Puts the hero beside a thing, on the side of the field's middle. Nothing solid is ever that near to another.
+    pub fn approach(&mut self, thing: usize) {
+        let at = self.things[thing].at;
+        let part = SOLID_GAP / between(at, (0.0, 0.0));
+        self.hero = (at.0 - at.0 * part, at.1 - at.1 * part);
+    }
+
     /// Uses the nearest thing in reach: gathers it, or gives the dialog that it opens. `None` where there is none.
     pub fn use_nearest(&mut self) -> Option<Option<Screen>> {
         let usable = self.things.iter().enumerate().filter(|(_, thing)| thing.kind != Kind::Bush);

@@ -27,6 +27,8 @@ pub mod identity;
 pub mod inspect;
 #[cfg(feature = "study")]
 pub mod learn;
+#[cfg(feature = "map")]
+pub mod map;
 mod packs;
 mod play;
 #[cfg(feature = "editor")]

@@ -515,6 +515,61 @@ class Truth:
     @property
     def outcome(self) -> Literal["won", "lost"] | None: ...
 
+# Maps
+
+@final
+class Exploration:
+    @property
+    def passed(self) -> bool: ...
+    @property
+    def run(self) -> Run: ...
+    @property
+    def screens(self) -> list[str]: ...
+    @property
+    def new(self) -> list[str]: ...
+    @property
+    def transitions(self) -> list[dict[str, str]]: ...
+    @property
+    def untried(self) -> list[dict[str, str | None]]: ...
+    @property
+    def unreached(self) -> list[str]: ...
+    @property
+    def pack(self) -> Path | None: ...
+    @property
+    def picture(self) -> Path | None: ...
+    def _repr_svg_(self) -> str | None: ...
+
+def explore(
+    device: str | Game | SampleGame,
+    *,
+    pack: Pack | _Path | None = None,
+    steps: int | None = None,
+    allow: Sequence[str] | None = None,
+    text: bool = True,
+    characters: bool = False,
+    out: _Path | None = None,
+    save: bool = True,
+    on_step: Callable[[Step], object] | None = None,
+) -> Exploration: ...
+def goto(
+    device: str | Game | SampleGame,
+    target: str,
+    *,
+    pack: Pack | _Path | bytes,
+    steps: int | None = None,
+    allow: Sequence[str] | None = None,
+    model: str | None = None,
+    model_url: str | None = None,
+    model_timeout: float | None = None,
+    images: bool = True,
+    max_tokens: int | None = None,
+    text: bool = True,
+    characters: bool = False,
+    out: _Path | None = None,
+    save: bool = True,
+    on_step: Callable[[Step], object] | None = None,
+) -> Run: ...
+
 # Templates
 
 _Scale: TypeAlias = float | tuple[float, float]

@@ -14,9 +14,10 @@ use crate::problem::nearest;
 pub const MANIFEST: &str = "pack.yaml";
 pub const ROUTING: &str = "routing.yaml";
 /// What is read at the top of a pack. Anything else there is left alone.
-const TOP: [&str; 12] = [
+const TOP: [&str; 13] = [
     MANIFEST,
     ROUTING,
+    crate::Map::FILE,
     "templates",
     "screens",
     "pieces",

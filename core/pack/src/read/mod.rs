@@ -3,6 +3,7 @@
 mod check;
 mod files;
 mod lessons;
+mod map;
 mod names;
 mod node;
 mod pictures;
@@ -19,7 +20,7 @@ use self::files::{MANIFEST, ROUTING};
 use self::node::{Node, Value};
 pub use self::pictures::Decode;
 pub use self::text::decode as decode_text;
-use crate::{Condition, Pack, Problems, Skill};
+use crate::{Condition, Map, Pack, Problems, Skill};
 
 /// The version of the format that this release reads.
 pub const VERSION: u32 = 1;
@@ -155,6 +156,7 @@ impl<'a> Reading<'a> {
         let outcome = match (entry.folder, entry.extension.as_str()) {
             _ if entry.file == MANIFEST => self.yaml(entry).map(|manifest| self.pack.manifest = manifest),
             _ if entry.file == ROUTING => self.yaml(entry).map(|routing| self.pack.routing = routing),
+            _ if entry.file == Map::FILE => map::read(entry.bytes, &mut self.problems).map(|map| self.pack.map = map),
             ("missions", "yaml" | "yml") => self.yaml(entry).and_then(|it| once(&mut self.pack.missions, name, it)),
             ("workflows", "yaml" | "yml") => self.yaml(entry).and_then(|it| once(&mut self.pack.workflows, name, it)),
             ("common" | "screens" | "capabilities", "md" | "markdown") => {

@@ -36,14 +36,19 @@ impl Page {
         self.wall(0x24502f);
         let (across, down) = self.turned(FIELD);
         self.put(Look::Lawn, "", self.on_field((0.0, 0.0)), (across + 2.0, down + 2.0));
-        for thing in &state.meadow.things {
+        for (index, thing) in state.meadow.things.iter().enumerate() {
             let (icon, name) = match thing.kind {
                 Kind::Lying(stuff) => (Icon::Stuff(stuff), format!("{stuff}-{}", thing.number)),
                 Kind::Bush => (Icon::Bush, format!("bush-{}", thing.number)),
                 Kind::Chest => (Icon::Chest, "chest".into()),
                 Kind::Workbench => (Icon::Workbench, "workbench".into()),
             };
-            self.icon(icon, self.on_field(thing.at), ICON).named(name).lies = true;
+            let widget = self.icon(icon, self.on_field(thing.at), ICON);
+            widget.lies = true;
+            match thing.kind {
+                Kind::Chest | Kind::Workbench => widget.does(name, Command::Visit(index)),
+                Kind::Lying(_) | Kind::Bush => widget.named(name),
+            };
         }
         self.icon(Icon::Hero, self.on_field(state.meadow.hero), ICON).named("hero");
         self.back();

@@ -1,0 +1,46 @@
+//! A name for a screen that has just been found.
+
+use tapsight_pack::words::narrow;
+use tapsight_pack::{Map, ScreenKind, Way};
+
+use super::sketch::{Sketch, Wording};
+
+/// A name is typed on a command line.
+const MAX_WORDS: usize = 3;
+
+/// The first that is free of: the pack's name, the heading, the caption that led to it, and its other text.
+pub fn name_for(map: &Map, sketch: &Sketch, way: Option<&Way>, reserved: &[&str]) -> String {
+    if !sketch.pack.is_empty() {
+        return numbered(map, &sketch.pack);
+    }
+    let by_kind = match sketch.kind {
+        ScreenKind::Board => "level",
+        ScreenKind::Tutorial => "tutorial",
+        _ if map.screens.is_empty() && sketch.heading.is_empty() => "start",
+        _ => "",
+    };
+    let led_by = way.into_iter().flat_map(|way| [way.text.clone(), way.name.clone()]);
+    let texts = [by_kind.into(), sketch.heading.text()].into_iter().chain(led_by);
+    let mut names = texts.chain(sketch.lines.iter().map(|line| line.text.clone())).map(|text| slug(&text));
+    let is_free =
+        |name: &String| !name.is_empty() && map.position(name).is_none() && !reserved.contains(&name.as_str());
+    names.find(is_free).unwrap_or_else(|| numbered(map, "screen"))
+}
+
+/// `name`, or the first of `name-2`, `name-3` and so on that no screen has.
+pub fn numbered(map: &Map, name: &str) -> String {
+    let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}-{number}")));
+    names.find(|name| map.position(name).is_none()).expect("there is always another number")
+}
+
+pub fn rename(map: &mut Map, screen: usize, name: &str) {
+    let old = std::mem::replace(&mut map.screens.0[screen].0, name.into());
+    let ends = map.screens.0.iter_mut().flat_map(|(_, screen)| &mut screen.ways).flat_map(|way| &mut way.to);
+    ends.filter(|end| **end == old).for_each(|end| *end = name.into());
+}
+
+fn slug(text: &str) -> String {
+    let plain = |c: char| if c == '0' { 'o' } else { narrow(c) };
+    let words: String = Wording::new(text).text().chars().filter(|&c| c != '\'').map(plain).collect();
+    words.to_lowercase().split(' ').take(MAX_WORDS).collect::<Vec<_>>().join("-")
+}

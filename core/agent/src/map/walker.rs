@@ -1,0 +1,389 @@
+//! Moving about: knowing where one is, taking a way, and writing down where it led.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use tapsight_pack::{Map, Means, ScreenKind, Way};
+use tapsight_protocol::{Choice, Chosen, Effect, Pick, Stop};
+use tapsight_vision::shrink::Shrinker;
+use tapsight_vision::{Image, Rect};
+
+use super::atlas::{Approach, Atlas};
+use super::route::{Leg, MAX_MISSES, Planner};
+use super::sketch::{Sketch, look_of};
+use super::ways::{Offer, are_alike, is_exit, is_icon, lies_on, misfit, offers};
+use crate::context::Context;
+use crate::link::{End, Flow};
+use crate::observation::Look;
+use crate::turn::{Entry, Intent, Turn};
+
+/// A screen that the map lacks must still be there after this long, or it was a fade or a splash.
+const CONFIRM: Duration = Duration::from_millis(600);
+const CONFIRM_TRIES: usize = 4;
+/// How many one-second waits a late button is given. An ad's cross takes about five seconds.
+const PATIENCE: usize = 8;
+/// How far a list is searched each way for a row.
+const MAX_SCROLLS: usize = 12;
+/// More swaps than a level allows, and how many in a row a board may turn down.
+const MAX_SWAPS: usize = 150;
+const MAX_REFUSALS: usize = 3;
+/// More ways than this on one screen are scenery.
+const MAX_WAYS: usize = 60;
+/// This many ways to one screen are rows of a list, and any row will do.
+pub const LIST: usize = 3;
+/// The longer side of a screen's picture.
+const PICTURE_SIDE: usize = 320;
+
+/// Where the walker is.
+pub struct Here {
+    pub screen: usize,
+    pub turn: Turn,
+    pub sketch: Sketch,
+    /// What is in view, by its place among the screen's ways.
+    pub offers: BTreeMap<usize, Offer>,
+}
+
+pub struct Walker<'a> {
+    pub context: &'a mut Context,
+    pub atlas: Atlas,
+    pub misses: BTreeMap<Leg, u32>,
+    /// The ways that this run has taken, and how often.
+    pub taken: BTreeMap<(usize, usize), u32>,
+    pub visited: BTreeSet<usize>,
+    /// A picture of each screen that had none.
+    pub pictures: Vec<(usize, Image)>,
+    /// The way that opened the dialog in front, and that dialog.
+    opened: Option<Leg>,
+    /// Each open level's box, with the step at which it was first seen.
+    levels: Vec<(Rect, usize)>,
+    waited_on: BTreeSet<usize>,
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(context: &'a mut Context, map: Map) -> Flow<Self> {
+        if context.options.board_only(&context.pack) {
+            let why = "this is a whole desktop, where other programs could be tapped: choose a window, or give a pack";
+            return Err(End::run(Stop::Unmet, why));
+        }
+        Ok(Self {
+            context,
+            atlas: Atlas::new(map),
+            misses: BTreeMap::new(),
+            taken: BTreeMap::new(),
+            visited: BTreeSet::new(),
+            pictures: Vec::new(),
+            opened: None,
+            levels: Vec::new(),
+            waited_on: BTreeSet::new(),
+        })
+    }
+
+    pub fn planner(&self) -> Planner<'_> {
+        Planner { map: &self.atlas.map, misses: &self.misses, allow: &self.context.options.allow }
+    }
+
+    /// Looks, and adds to the map what it lacks.
+    pub async fn look(&mut self, approach: Option<&Approach>) -> Flow<Here> {
+        let mut unconfirmed: Option<Sketch> = None;
+        for tries in 1.. {
+            let seen = self.context.observe_marks().await?;
+            let turn = self.context.list(&seen, None);
+            let mut sketch = Sketch::new(&turn);
+            let mut offers = offers(&turn, &sketch);
+            self.take_looks(&mut sketch, &mut offers).await?;
+            let print = seen.scene.screen_id;
+            let has_stayed = |before: &Sketch| {
+                before.kind == sketch.kind
+                    && (before.words.is_in(&sketch.words) || before.words.len() == sketch.words.len())
+            };
+            let screen = match self.atlas.place(&sketch, print, approach) {
+                Some(screen) => screen,
+                None if tries < CONFIRM_TRIES && !unconfirmed.as_ref().is_some_and(has_stayed) => {
+                    unconfirmed = Some(sketch);
+                    self.context.pause(CONFIRM).await?;
+                    continue;
+                }
+                None => {
+                    let pack = Arc::clone(&self.context.pack);
+                    self.atlas.add(&sketch, print, approach, &pack.manifest.screens.names().collect::<Vec<_>>())
+                }
+            };
+            if self.visited.insert(screen) && self.atlas.map[screen].picture == 0 {
+                self.take_picture(screen).await?;
+            }
+            let offers = self.enter(screen, offers);
+            return Ok(Here { screen, turn, sketch, offers });
+        }
+        unreachable!("the last try returns")
+    }
+
+    async fn take_looks(&self, sketch: &mut Sketch, offers: &mut [Offer]) -> Flow<()> {
+        let mut icons: Vec<&mut Offer> = offers.iter_mut().filter(|offer| is_icon(&offer.way)).collect();
+        let boxes: Vec<Rect> =
+            icons.iter().filter_map(|icon| icon.entry.candidate.rect).chain([sketch.front]).collect();
+        let (_, mut looks): (_, Vec<String>) = self
+            .context
+            .examine(Look::Glance, move |lens| {
+                let mut shrinker = Shrinker::new();
+                boxes.into_iter().map(|rect| look_of(lens.frame, rect, &mut shrinker)).collect()
+            })
+            .await?;
+        sketch.look = looks.pop().unwrap_or_default();
+        icons.iter_mut().zip(looks).for_each(|(icon, look)| icon.way.look = look);
+        Ok(())
+    }
+
+    /// The picture is for people. It passes by the observation, since no decision reads it.
+    async fn take_picture(&mut self, screen: usize) -> Flow<()> {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        let shrink = move |lens: crate::behaviour::Lens<'_>| {
+            let (width, height) = (lens.frame.width(), lens.frame.height());
+            let [width, height] = [width, height].map(|side| (side * PICTURE_SIDE / width.max(height)).clamp(1, side));
+            sender.send(Shrinker::new().shrink(lens.frame, width, height).to_image()).is_ok()
+        };
+        self.context.examine(Look::Glance, shrink).await?;
+        self.pictures.extend(receiver.try_recv().map(|picture| (screen, picture)));
+        Ok(())
+    }
+
+    /// Pairs what is in view with the screen's ways, the best fits first, and adds the rest to them.
+    fn enter(&mut self, screen: usize, mut offers: Vec<Offer>) -> BTreeMap<usize, Offer> {
+        self.keep_one_level(&mut offers);
+        let ways = &mut self.atlas.map[screen].ways;
+        let mut fits: Vec<(f32, usize, usize)> = Vec::new();
+        for (at, way) in ways.iter().enumerate() {
+            fits.extend(offers.iter().enumerate().filter_map(|(index, it)| Some((misfit(way, &it.way)?, at, index))));
+        }
+        fits.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (mut paired, mut offers) = (BTreeMap::new(), offers.into_iter().map(Some).collect::<Vec<_>>());
+        for (_, at, index) in fits {
+            if let Some(offer) = offers[index].take_if(|_| !paired.contains_key(&at)) {
+                let (way, seen) = (&mut ways[at], &offer.way);
+                // A guard that has once objected stands where a misreading would lift it.
+                if way.to.is_empty() && (!seen.guard.is_empty() || way.guard.is_empty() || way.guard == "unread") {
+                    (way.guard, way.untried) = (seen.guard.clone(), seen.untried.clone());
+                }
+                way.place = seen.place;
+                paired.insert(at, offer);
+            }
+        }
+        for offer in offers.into_iter().flatten() {
+            let is_barred = |way: &Way| (way.skip || !way.guard.is_empty()) && lies_on(&offer.way, way);
+            let is_misread = offer.way.guard.is_empty() && is_icon(&offer.way) && ways.iter().any(is_barred);
+            if !is_misread && (ways.len() < MAX_WAYS || offer.way.by != Means::Tap || is_exit(&offer.entry)) {
+                ways.push(offer.way.clone());
+                paired.insert(ways.len() - 1, offer);
+            }
+        }
+        paired
+    }
+
+    /// Of the open levels, keeps the one that the pack calls next, or else the one that opened last.
+    fn keep_one_level(&mut self, offers: &mut Vec<Offer>) {
+        let (levels, step) = (&mut self.levels, self.context.summary.steps);
+        let rank = |offer: &Offer| {
+            let rect = offer.entry.candidate.rect.unwrap_or_default();
+            let since = levels.iter().find(|(known, _)| known.contains(rect.center())).map(|level| level.1);
+            levels.extend(since.is_none().then_some((rect, step)));
+            let is_next = matches!(offer.entry.intent, Intent::Level(0, _));
+            (!is_next, std::cmp::Reverse(since.unwrap_or(step)), offer.entry.candidate.id)
+        };
+        let best = offers.iter().filter(|offer| offer.way.by == Means::Level).map(rank).min();
+        offers.retain(|offer| {
+            offer.way.by != Means::Level || best.is_some_and(|best| best.2 == offer.entry.candidate.id)
+        });
+    }
+
+    /// Takes a way that is in view, and writes down where it led.
+    pub async fn take(&mut self, here: Here, way: usize, reason: &str) -> Flow<Here> {
+        let Here { screen: from, turn, sketch, offers } = here;
+        let (by, entry) = (offers[&way].way.by, &offers[&way].entry);
+        let approach = Approach { from, way, before: sketch, before_id: turn.seen.scene.screen_id };
+        *self.taken.entry((from, way)).or_default() += 1;
+        let effect = self.act(turn, entry, reason).await?;
+        if by == Means::Play {
+            self.play_on(&approach.before, reason).await?;
+        }
+        if !self.context.keep_app().await? {
+            let left = &mut self.atlas.map[from].ways[way];
+            (left.skip, left.untried) = (left.to.is_empty(), "it led out of the app".into());
+            return self.look(None).await;
+        }
+        let there = self.look(Some(&approach)).await?;
+        if effect != Effect::Withheld {
+            self.atlas.map[from].scrolls |= by == Means::Scroll && there.screen == from && has_moved(&approach, &there);
+            self.record((from, way, there.screen), is_exit(entry) || by == Means::Back);
+        }
+        Ok(there)
+    }
+
+    async fn act(&mut self, turn: Turn, entry: &Entry, reason: &str) -> Flow<Effect> {
+        if let Some(most) = self.context.options.steps.filter(|&most| self.context.summary.steps >= most) {
+            return Err(End::run(Stop::Limit, format!("the limit of {most} steps is reached")));
+        }
+        let choice = Choice { by: Chosen::Policy, pick: Pick::new(entry.candidate.id, reason) };
+        let effect = self.context.act(turn, Some(choice)).await;
+        // The step has noted them.
+        self.context.link.mailbox().errors.clear();
+        effect
+    }
+
+    /// Makes the best swap for as long as the board stays. A tutorial is over once any swap will do.
+    async fn play_on(&mut self, board: &Sketch, reason: &str) -> Flow<()> {
+        self.context.hand.failures = 0;
+        for _ in 0..MAX_SWAPS {
+            let seen = self.context.observe().await?;
+            let turn = self.context.list(&seen, None);
+            let is_same = |swap: &&Entry| (swap.intent == Intent::Tutorial) == (board.kind == ScreenKind::Tutorial);
+            let swap = turn.offered().find(|entry| entry.is_swap()).filter(is_same).cloned();
+            match swap.filter(|_| self.context.hand.failures < MAX_REFUSALS) {
+                Some(swap) => self.act(turn, &swap, reason).await?,
+                None => break,
+            };
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, leg @ (from, way, to): Leg, is_exit: bool) {
+        self.misses.remove(&leg);
+        // What a pop-up hid is where the way before it leads when no pop-up comes.
+        let hidden =
+            self.opened.filter(|&(before, _, dialog)| is_exit && dialog == from && ![before, from].contains(&to));
+        for (screen, way) in hidden.map(|(before, way, _)| (before, way)).into_iter().chain([(from, way)]) {
+            let name = self.atlas.map.name(to).to_owned();
+            let way = &mut self.atlas.map[screen].ways[way];
+            way.untried.clear();
+            // A way that leads anywhere is not marked down for a tap that was lost.
+            if !way.to.contains(&name) && (to != screen || way.to.is_empty()) {
+                way.to.push(name);
+            }
+        }
+        if to != from {
+            let own = self.atlas.map.name(from).to_owned();
+            self.atlas.map[from].ways[way].to.retain(|name| *name != own);
+            self.opened = (self.atlas.map[to].kind == ScreenKind::Dialog).then_some(leg);
+        }
+    }
+
+    /// Takes one leg of a route, and counts it against that leg if it ends elsewhere.
+    pub async fn follow(&mut self, here: Here, leg @ (from, way, to): Leg, reason: &str) -> Flow<Here> {
+        let (mut here, found) = self.seek(here, leg, reason).await?;
+        let mut misses = if here.screen == from { MAX_MISSES } else { 1 };
+        if let Some(found) = found {
+            let offer = &here.offers[&found];
+            if offer.entry.is_safe() {
+                let waits = if offer.way.by == Means::Wait { PATIENCE } else { 1 };
+                for _ in 0..waits {
+                    if here.screen == from && here.offers.contains_key(&found) {
+                        here = self.take(here, found, reason).await?;
+                    }
+                }
+                misses = 1;
+            } else {
+                let (seen, known) = (&offer.way, &mut self.atlas.map[from].ways[way]);
+                (known.guard, known.untried) = (seen.guard.clone(), seen.untried.clone());
+            }
+        }
+        if here.screen != to {
+            *self.misses.entry(leg).or_default() += misses;
+        }
+        Ok(here)
+    }
+
+    /// Brings a leg's way into view by scrolling or waiting, or finds another row of the same list.
+    async fn seek(&mut self, mut here: Here, (from, way, to): Leg, reason: &str) -> Flow<(Here, Option<usize>)> {
+        let scrolls = self.atlas.map[from].scrolls;
+        let moves: &[(&str, usize)] = if scrolls {
+            &[("scroll down", MAX_SCROLLS), ("scroll up", 2 * MAX_SCROLLS)]
+        } else {
+            &[("wait", PATIENCE)]
+        };
+        for &(what, most) in moves {
+            for _ in 0..most {
+                let found = here.offers.contains_key(&way).then_some(way).or_else(|| self.any_row(&here, to));
+                let entry = here.turn.entries.iter().find(|entry| entry.what == what && entry.is_safe()).cloned();
+                let Some(entry) = entry.filter(|_| found.is_none() && here.screen == from) else {
+                    let found = found.filter(|_| here.screen == from);
+                    return Ok((here, found));
+                };
+                let by = if scrolls { Means::Scroll } else { Means::Wait };
+                let way = self.atlas.map[from].ways.iter().position(|way| way.by == by).unwrap_or(way);
+                let approach = Approach { from, way, before: here.sketch, before_id: here.turn.seen.scene.screen_id };
+                self.act(here.turn, &entry, reason).await?;
+                here = self.look(Some(&approach)).await?;
+                if scrolls && !has_moved(&approach, &here) {
+                    break;
+                }
+            }
+        }
+        let found = (here.screen == from && here.offers.contains_key(&way)).then_some(way);
+        Ok((here, found))
+    }
+
+    /// Where several of a screen's ways lead to `to`, a row of the longest run of like things that are not known yet.
+    fn any_row(&self, here: &Here, to: usize) -> Option<usize> {
+        let (map, planner) = (&self.atlas.map, self.planner());
+        let ways = &map[here.screen].ways;
+        let rows: Vec<&Way> = ways.iter().filter(|way| map.ends(way).any(|end| end == to)).collect();
+        let is_open = |at: &usize| {
+            let way = &ways[*at];
+            let is_fresh = way.to.is_empty() && !self.taken.contains_key(&(here.screen, *at));
+            is_fresh
+                && way.untried.is_empty()
+                && planner.may_take(way)
+                && rows.iter().any(|row| is_icon(row) == is_icon(way))
+        };
+        let open = here.offers.keys().copied().filter(is_open).filter(|_| rows.len() >= LIST);
+        let sized = open.clone().map(|at| (open.clone().filter(|&it| are_alike(&ways[at], &ways[it])).count(), at));
+        sized
+            .filter(|&(count, _)| count >= LIST)
+            .min_by_key(|&(count, at)| (std::cmp::Reverse(count), at))
+            .map(|row| row.1)
+    }
+
+    /// Tries to leave a screen from which the map knows no way: by what closes it, by waiting, and by what leads on.
+    /// False where all that has been tried.
+    pub async fn escape(&mut self, mut here: Here, reason: &str) -> Flow<(Here, bool)> {
+        let screen = here.screen;
+        let is_left = |here: &Here, this: &Self, most: u32, wanted: &dyn Fn(&Offer) -> bool| {
+            let is_usable = |&(&at, offer): &(&usize, &Offer)| {
+                let (way, times) = (&this.atlas.map[screen].ways[at], this.taken.get(&(screen, at)).unwrap_or(&0));
+                let is_known = this.atlas.map.ends(way).any(|end| end != screen);
+                let is_allowed = offer.entry.is_safe() && offer.way.untried.is_empty() && this.planner().may_take(way);
+                wanted(offer) && is_allowed && !is_known && *times < most
+            };
+            here.offers.iter().filter(is_usable).min_by_key(|(_, offer)| offer.entry.intent).map(|(&at, _)| at)
+        };
+        let closes = |offer: &Offer| is_exit(&offer.entry);
+        let has_way_out =
+            self.atlas.map[screen].ways.iter().any(|way| self.atlas.map.ends(way).any(|end| end != screen));
+        if !has_way_out && is_left(&here, self, 1, &closes).is_none() && self.waited_on.insert(screen) {
+            for _ in 0..PATIENCE {
+                let wait = here.offers.iter().find(|(_, offer)| offer.way.by == Means::Wait).map(|(&at, _)| at);
+                let Some(wait) = wait.filter(|_| is_left(&here, self, 1, &closes).is_none()) else { break };
+                here = self.take(here, wait, reason).await?;
+                if here.screen != screen {
+                    return Ok((here, true));
+                }
+            }
+        }
+        let leads_on = |offer: &Offer| offer.entry.intent <= Intent::Acknowledge && offer.way.by == Means::Tap;
+        // Back on the game's first screen would leave the game.
+        let goes_back = |offer: &Offer| offer.way.by == Means::Back && screen > 0 && !has_way_out;
+        let found = is_left(&here, self, 2, &closes)
+            .or_else(|| is_left(&here, self, 2, &goes_back))
+            .or_else(|| is_left(&here, self, PATIENCE as u32, &leads_on));
+        match found {
+            Some(way) => Ok((self.take(here, way, reason).await?, true)),
+            None => Ok((here, false)),
+        }
+    }
+}
+
+/// Whether a scroll brought other rows up.
+pub fn has_moved(approach: &Approach, here: &Here) -> bool {
+    let scene = &here.turn.seen.scene;
+    scene.scrolled
+        || (scene.screen_id != approach.before_id && approach.before.words.likeness(&here.sketch.words) < 1.0)
+}
