@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
+import tapsight as ts
+
 
 class Refused(Exception):
     pass
@@ -99,6 +101,19 @@ class Person:
         self.page.mouse.down()
         self.page.mouse.move(*self.place(x + width, y + height), steps=3)
         self.page.mouse.up()
+
+    def waits_for(self, words, x, y, width, height):
+        """Until the game shows these words there, twice running: a screen may still be sliding in."""
+        (left, top), (right, bottom) = self.place(x, y), self.place(x + width, y + height)
+        clip, running = {"x": left, "y": top, "width": right - left, "height": bottom - top}, 0
+        for _ in range(200):
+            picture = self.page.screenshot(clip=clip)
+            text = ts.read_text(picture, box=(0, 0, int(clip["width"]), int(clip["height"])))
+            running = running + 1 if words in text else 0
+            if running == 2:
+                return
+            self.page.wait_for_timeout(300)
+        raise AssertionError(f"the game says {text!r}")
 
     def sees(self, words, where=".panel"):
         expect(self.page.locator(where)).to_contain_text(words)

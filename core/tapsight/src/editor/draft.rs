@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::Value;
-use tapsight_pack::Pack;
+use tapsight_pack::{Pack, Teaching};
 
 use super::folder::{Change, Folder, has_ending, is_case, is_picture};
 use super::frames::{Frames, Source};
 use super::refusal;
 use crate::rewrite::{self, TextFile};
 use crate::shrink::Shrinker;
-use crate::{Frame, Rect, Result, files};
+use crate::{Frame, Rect, Result, files, teach};
 
 /// The deepest key that the page sets is the third.
 const MAX_PATH: usize = 8;
@@ -40,9 +40,26 @@ pub enum Edit {
         #[serde(rename = "box")]
         rect: Option<Rect>,
     },
+    /// Writes the lesson of a corrected board.
+    Teach {
+        frame: Source,
+        teaching: Teaching,
+    },
     Delete {
         file: String,
     },
+}
+
+impl Edit {
+    /// Whether it may change what the pack makes of a frame.
+    pub fn changes_sight(&self) -> bool {
+        match self {
+            Self::Set { file, .. } => file == super::MANIFEST,
+            Self::Delete { file } => !is_case(file),
+            Self::Text { .. } => false,
+            Self::Picture { .. } | Self::Teach { .. } => true,
+        }
+    }
 }
 
 /// Changes on their way to a folder, by file.
@@ -84,6 +101,10 @@ impl<'a> Draft<'a> {
                 let cut_from = self.folder.pack.manifest.cut_from.filter(|_| file.starts_with("templates/"));
                 self.put(file, Some(cut(&shot.image.frame(), *rect, cut_from)?))
             }
+            Edit::Teach { frame, teaching } => {
+                let shot = frames.get(frame, self.folder)?;
+                self.put_all(teach::lesson(&self.folder.pack, &shot.image.frame(), teaching)?.files)
+            }
             Edit::Delete { file } => self.put(file, None),
             Edit::Set { file, .. } | Edit::Text { file, .. } | Edit::Picture { file, .. } => {
                 Err(refusal(format_args!("{file:?} cannot be changed in that way")))
@@ -103,7 +124,11 @@ impl<'a> Draft<'a> {
         Ok(TextFile::new(self.change(name)?.after.as_deref().unwrap_or_default()))
     }
 
-    pub fn put(&mut self, name: &str, contents: Option<Vec<u8>>) -> Result<()> {
+    pub fn put_all(&mut self, files: Vec<(String, Vec<u8>)>) -> Result<()> {
+        files.into_iter().try_for_each(|(name, contents)| self.put(&name, Some(contents)))
+    }
+
+    fn put(&mut self, name: &str, contents: Option<Vec<u8>>) -> Result<()> {
         self.change(name).map(|change| change.after = contents)
     }
 

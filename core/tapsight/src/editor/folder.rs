@@ -58,6 +58,10 @@ impl Folder {
         this
     }
 
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     /// Each file, with the revision in which it last changed.
     pub fn listing(&self) -> BTreeMap<&str, u64> {
         self.stamps.keys().map(|name| (name.as_str(), self.changed[name])).collect()

@@ -88,8 +88,7 @@ impl Live {
     pub fn restart(&mut self) -> Result<()> {
         let app = self.app.clone().ok_or_else(|| refusal("only a game that --launch started can be started again"))?;
         let device = self.device()?;
-        // A game that has ended by itself, or a page, has nothing to stop.
-        let _ = device.stop_app();
+        device.reset_app(&app, false)?;
         Ok(device.launch(&app)?)
     }
 

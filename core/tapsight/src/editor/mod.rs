@@ -5,6 +5,7 @@
 mod draft;
 mod folder;
 mod frames;
+mod history;
 mod live;
 mod look;
 mod page;

@@ -4,21 +4,22 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 use tapsight_agent::{PlayOptions, Task};
-use tapsight_pack::Pack;
+use tapsight_pack::{Pack, Teaching};
 use tapsight_runs::Trace;
 
 use super::draft::{Draft, Edit};
 use super::folder::{Folder, has_ending};
 use super::frames::{Frames, Source};
+use super::history::History;
 use super::live::Live;
 use super::look::{Looker, Wanted};
-use super::saving::{History, Save};
+use super::saving::Save;
 use super::{page, refusal};
 use crate::inspect::loopback::{Answer, HTML};
 use crate::rewrite::TextFile;
-use crate::{Action, Event, Result, Setup, files};
+use crate::{Action, Event, Result, Setup, files, teach};
 
 /// The browser tells a picture's format by its content.
 const PICTURE: &str = "application/octet-stream";
@@ -39,6 +40,11 @@ enum Ask {
         edits: Vec<Edit>,
         #[serde(default)]
         wanted: Wanted,
+    },
+    /// A frame's board with these corrections, or else with those that it was taught before.
+    Board {
+        frame: Source,
+        teaching: Option<Teaching>,
     },
     Save(Save),
     Undo,
@@ -61,13 +67,15 @@ pub struct Desk {
     live: Live,
     looker: Looker,
     history: History,
+    /// How many runs the command named. Those after them are trials.
+    named_runs: usize,
     /// The last edits that were looked through, with their revision and their pack. Each saved frame asks again.
     drafted: Option<(u64, Vec<Edit>, Arc<Pack>)>,
 }
 
 impl Desk {
     pub fn new(folder: Folder, frames: Frames, live: Live, looker: Looker) -> Self {
-        Self { folder, frames, live, looker, history: History::default(), drafted: None }
+        Self { named_runs: frames.runs.len(), folder, frames, live, looker, history: History::default(), drafted: None }
     }
 
     pub fn answer(&mut self, path: &str, body: Option<Vec<u8>>) -> Answer {
@@ -93,6 +101,12 @@ impl Desk {
                 let (pack, shot) = (self.drafted(edits)?, self.frames.get(&frame, &self.folder)?);
                 return Ok(reply(&self.looker.look(&pack, &shot, &wanted)?));
             }
+            Ask::Board { frame, teaching } => {
+                let (pack, shot) = (&self.folder.pack, self.frames.get(&frame, &self.folder)?);
+                let teaching = teaching.unwrap_or_else(|| teach::earlier(pack, &shot.image.frame()));
+                let board = teach::preview(pack, &shot.image.frame(), &teaching)?;
+                return Ok(reply(&json!({ "teaching": teaching, "board": board })));
+            }
             Ask::Devices => return Ok(reply(&Live::choices())),
             Ask::Capture => {
                 let png = files::encode_png(&self.live.device()?.capture()?);
@@ -102,7 +116,7 @@ impl Desk {
             Ask::Run(index) => return outline(self.frames.runs.get(index).ok_or_else(|| refusal("no such run"))?),
             Ask::Save(save) => {
                 self.check_sound()?;
-                let changes = save.changes(&self.folder, &mut self.frames)?;
+                let changes = save.changes(&self.folder, &mut self.frames, &mut self.looker)?;
                 self.history.save(&mut self.folder, save.label, changes)?;
             }
             Ask::Undo | Ask::Redo => {
@@ -118,31 +132,25 @@ impl Desk {
     }
 
     fn state(&mut self, revision: u64) -> Answer {
-        #[derive(Serialize)]
-        struct State<'a> {
-            /// Not a `Value`, which may sort the screens.
-            pack: Option<&'a Pack>,
-            #[serde(flatten)]
-            rest: Value,
-        }
         self.folder.refresh();
         let (folder, [undo, redo]) = (&self.folder, self.history.labels());
         let is_news = revision != folder.revision;
         let names = |paths: &[std::path::PathBuf]| -> Vec<String> {
             paths.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy().into_owned()).collect()
         };
-        let rest = json!({
+        reply(&json!({
+            "pack": is_news.then_some(&*folder.pack),
             "revision": folder.revision,
             "files": is_news.then(|| folder.listing()),
+            // JavaScript would put screens whose names are numbers first.
             "order": is_news.then(|| folder.pack.manifest.screens.names().collect::<Vec<_>>()),
             "problems": folder.problems.as_ref().map(ToString::to_string),
             "undo": undo,
             "redo": redo,
             "live": self.live.status(),
             "screenshots": names(&self.frames.screenshots),
-            "runs": names(&self.frames.runs),
-        });
-        reply(&State { pack: is_news.then_some(&*folder.pack), rest })
+            "runs": names(&self.frames.runs[..self.named_runs]),
+        }))
     }
 
     /// Files that do not load are a person's work in progress, and nothing is built on them.

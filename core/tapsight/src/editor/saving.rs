@@ -1,17 +1,17 @@
-//! Saving the page's edits with the cases that go with them, and taking a save back.
+//! One press of Save: the page's edits, and the cases that go with them.
+
+use std::sync::Arc;
 
 use serde::Deserialize;
+use tapsight_pack::Pack;
 
 use super::draft::{Draft, Edit};
-use super::folder::{Change, Folder};
-use super::frames::Frames;
-use super::refusal;
-use crate::Result;
+use super::folder::{CASES, Change, Folder};
+use super::frames::{Frames, Shot, Source};
+use super::look::Looker;
+use crate::text::ReadText;
+use crate::{Result, cases};
 
-/// What undo holds in memory: a few hundred screens, or the largest folder of sprites.
-const MAX_HISTORY_BYTES: usize = 512 << 20;
-
-/// One press of Save.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Save {
@@ -20,54 +20,71 @@ pub struct Save {
     /// The revision that the page showed when the tester began.
     seen: u64,
     edits: Vec<Edit>,
+    /// The frame that the tester pointed at. It becomes a case.
+    frame: Option<Source>,
 }
 
 impl Save {
-    pub fn changes(&self, folder: &Folder, frames: &mut Frames) -> Result<Vec<Change>> {
-        let draft = Draft::new(folder, frames, &self.edits)?;
+    pub fn changes(&self, folder: &Folder, frames: &mut Frames, looker: &mut Looker) -> Result<Vec<Change>> {
+        let mut draft = Draft::new(folder, frames, &self.edits)?;
+        let (pack, listing) = (draft.pack()?, folder.listing());
+        let names = listing.keys().filter_map(|file| file.strip_prefix(CASES)?.strip_prefix('/')?.strip_suffix(".png"));
+        let pointed = self.frame.as_ref().map(|source| frames.get(source, folder)).transpose()?;
+        let (mut own_name, mut altered) = (None, Vec::new());
+        for name in names.filter(|_| pointed.is_some() || self.edits.iter().any(Edit::changes_sight)) {
+            // A picture that cannot be read is for `pack test` to report.
+            let Ok(shot) = frames.get(&picture(name), folder) else { continue };
+            if pointed.as_ref().is_some_and(|pointed| pointed.image == shot.image) {
+                own_name = Some(name.to_owned());
+            } else if gist(looker, &folder.pack, &shot)? != gist(looker, &pack, &shot)? {
+                altered.push(name.to_owned());
+            }
+        }
+        // The page has shown what the edits do to each saved frame, so its case is to expect that from now on.
+        for name in passing(folder, looker, altered) {
+            keep(&mut draft, looker, &pack, &*frames.get(&picture(&name), folder)?, Some(&name))?;
+        }
+        if let Some(shot) = pointed {
+            let screen = looker.see(&pack, &shot)?.0.screen;
+            let name = own_name.or_else(|| free_name(folder, &screen?));
+            // Not every screen's name can be a file's.
+            keep(&mut draft, looker, &pack, &shot, name.as_deref())
+                .or_else(|_| keep(&mut draft, looker, &pack, &shot, None))?;
+        }
         let changes = draft.into_changes();
         folder.check_unchanged(&changes, self.seen).map(|()| changes)
     }
 }
 
-/// The saves that can be taken back, and those that have been.
-#[derive(Default)]
-pub struct History {
-    done: Vec<(String, Vec<Change>)>,
-    undone: Vec<(String, Vec<Change>)>,
+fn picture(case: &str) -> Source {
+    Source::Pack(format!("{CASES}/{case}.png"))
 }
 
-impl History {
-    /// What Undo and Redo would do.
-    pub fn labels(&self) -> [Option<&str>; 2] {
-        [&self.done, &self.undone].map(|saves| saves.last().map(|(label, _)| label.as_str()))
-    }
+/// A screen's name, or else that with the first number that no case has.
+fn free_name(folder: &Folder, screen: &str) -> Option<String> {
+    let taken: Vec<String> = folder.listing().keys().map(|file| file.to_lowercase()).collect();
+    let mut names = (1..).map(|number| if number == 1 { screen.into() } else { format!("{screen}-{number}") });
+    names.find(|name: &String| !taken.iter().any(|file| file.starts_with(&format!("{CASES}/{name}.").to_lowercase())))
+}
 
-    pub fn save(&mut self, folder: &mut Folder, label: String, changes: Vec<Change>) -> Result<()> {
-        if changes.is_empty() {
-            return Ok(());
-        }
-        folder.commit(&changes)?;
-        self.undone.clear();
-        self.done.push((label, changes));
-        let size = |(_, changes): &(String, Vec<Change>)| -> usize {
-            changes.iter().flat_map(|change| [&change.before, &change.after]).flatten().map(Vec::len).sum()
-        };
-        while self.done.len() > 1 && self.done.iter().map(size).sum::<usize>() > MAX_HISTORY_BYTES {
-            self.done.remove(0);
-        }
-        Ok(())
-    }
+/// What a case expects of a frame.
+fn gist(looker: &mut Looker, pack: &Arc<Pack>, shot: &Shot) -> Result<impl PartialEq + use<>> {
+    let (sight, board) = looker.see(pack, shot)?;
+    let hits: Vec<_> = sight.hits.into_iter().map(|hit| (hit.name, hit.rect)).collect();
+    Ok((sight.screen, hits, sight.counters, board.map(|board| board.to_string())))
+}
 
-    /// Undoes the last save, or with `again` makes the last undone one again.
-    pub fn turn_back(&mut self, folder: &mut Folder, again: bool) -> Result<()> {
-        let (from, to) = if again { (&mut self.undone, &mut self.done) } else { (&mut self.done, &mut self.undone) };
-        let (label, changes) = from.last().cloned().ok_or_else(|| refusal("there is nothing to take back"))?;
-        let reversed = |Change { name, before, after }| Change { name, before: after, after: before };
-        let changes: Vec<Change> = changes.into_iter().map(reversed).collect();
-        folder.commit(&changes)?;
-        from.pop();
-        to.push((label, changes));
-        Ok(())
-    }
+/// Those of these cases that pass now. One that fails already must go on failing, whatever else is saved.
+fn passing(folder: &Folder, looker: &Looker, only: Vec<String>) -> Vec<String> {
+    let text = looker.text();
+    let options = cases::Options { text: text.as_deref(), only, ..cases::Options::default() };
+    let report = (!options.only.is_empty()).then(|| cases::test(folder.root(), &options).ok()).flatten();
+    let outcomes = report.into_iter().flat_map(|report| report.cases);
+    outcomes.filter(|outcome| outcome.passed).map(|outcome| outcome.name).collect()
+}
+
+fn keep(draft: &mut Draft<'_>, looker: &Looker, pack: &Arc<Pack>, shot: &Shot, name: Option<&str>) -> Result<()> {
+    let reader = looker.reader(shot);
+    let case = cases::keep(pack, &shot.image.frame(), name, reader.as_ref().map(|reader| reader as &dyn ReadText))?;
+    draft.put_all(case.files)
 }

@@ -109,8 +109,8 @@ class Clues {
     this.#marks = this.list.map(() => h("span.mark"));
     const row = (clue, index) => {
       const [cut, words] = [this.cuts.get(clue.template?.[0]), inWords(clue)];
-      const remove = removeButton(words, () => (this.toggle(clue), reform()));
-      return h("li.clue", this.#marks[index], h("span.grow", words), cut && cutout(cut), remove);
+      const remove = removeButton(words, () => (this.list.splice(index, 1), reform()));
+      return h("li.clue", this.#marks[index], clue.text ? wordsToEdit("it says", clue.text, 0) : h("span.grow", words), cut && cutout(cut), remove);
     };
     return h("ul.clues", this.list.map(row));
   }

@@ -10,6 +10,12 @@ function textField(label, values, key, { help, tag = "input", ...attributes } = 
   return labelled(label, control, help);
 }
 
+/** Words that were read off the frame. A tester may mend them, or take out a number that changes. */
+function wordsToEdit(lead, values, key) {
+  const input = h("input.grow", { value: values[key], "aria-label": `${lead} ${values[key]}`, oninput: () => ((values[key] = input.value), relook()) });
+  return h("span.row.grow.words", h("span", lead), input);
+}
+
 /** `choices` are pairs of a value and its words. */
 function select(label, choices, value, onchoose) {
   const options = choices.map(([own, words]) => h("option", { value: own, selected: own === value && "" }, words));

@@ -31,7 +31,15 @@ function problems() {
   return element;
 }
 
+/** The keys that go to the live game. Tab stays the page's. */
+const GAME_KEYS = /^(.|Enter|Escape|Backspace|Arrow\w+|Page\w+)$/u;
+
 function keys(event) {
+  const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
+  if (state.playing && !state.tool && event.target === document.body && isPlain && GAME_KEYS.test(event.key)) {
+    event.preventDefault();
+    return ask({ act: { type: "key", key: event.key === " " ? "space" : event.key.toLowerCase() } });
+  }
   if (event.key === "Escape" && state.tool && !document.querySelector("dialog")) closeTool();
   const isTyping = event.target.matches("input, textarea");
   if (event.key.toLowerCase() === "z" && (event.ctrlKey || event.metaKey) && !isTyping && !state.tool) turnBack(event.shiftKey ? "redo" : "undo")();
@@ -42,7 +50,7 @@ async function main() {
   await refresh();
   document.body.prepend(h(".app", header(), problems(), h("main", contents(), viewer(), panel())));
   on(["pack"], relook);
-  addEventListener("keydown", keys);
+  addEventListener("keydown", safely(keys));
   takeDroppedPictures();
   safely(openFirst)();
   for (;;) {

@@ -11,7 +11,7 @@ const TOOLS = [
   ["Name a character", "A person or an item, in any pose", "person", () => characterTool()],
   ["Forbid a button", "Something that must never be tapped", "shield", () => forbidTool()],
   ["Teach the board", "Correct how a match-3 board is read", "grid", () => boardTool()],
-  ["Make a mission", "What to do, and how to know that it worked", "flag", () => missionTool()],
+  ["Make a mission", "Steps to take, and what success is", "flag", () => missionTool()],
   ["Write a skill", "Advice in plain words, for a model", "note", () => skillTool()],
   ["Import sprites", "A folder of the game's own art", "folder", () => spriteTool()],
 ];
@@ -81,7 +81,7 @@ function toolForm(tool) {
     const focused = document.activeElement?.ariaLabel;
     fill(body, tool.form());
     const controls = [...body.querySelectorAll("input, select, textarea")];
-    (controls.find((it) => focused && it.ariaLabel === focused) ?? controls.find((it) => it.matches("[autofocus]")))?.focus({ preventScroll: true });
+    (controls.find((it) => focused && it.ariaLabel === focused) ?? controls.find((it) => it.matches("[data-first]")))?.focus({ preventScroll: true });
   };
   const drawOutcome = () => {
     const { look } = state;

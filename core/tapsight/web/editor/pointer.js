@@ -18,6 +18,9 @@ function thingAt(look, at) {
   return { at, hit, mark, line, box: (hit ?? mark ?? line)?.box };
 }
 
+/** The open tool, unless the game is being played to try that tool's change on other screens. */
+const pointingTool = () => (state.tool?.point && (!state.playing || state.tool.followsGame) ? state.tool : null);
+
 const pointer = {
   isDown: false,
 
@@ -38,7 +41,7 @@ const pointer = {
       const [at, pen] = [place(event), stage.layer("pointer")];
       if (!this.isDown) return this.hover(pen, at, frame);
       this.isDrag ||= Math.hypot(at[0] - this.from[0], at[1] - this.from[1]) * this.scale > SLIP;
-      if (this.isDrag && state.tool?.point) (state.tool.drawDrag ?? ((pen, box) => pen.box(box, "chosen")))(pen, this.boxTo(at, stage.size));
+      if (this.isDrag && pointingTool()) (state.tool.drawDrag ?? ((pen, box) => pen.box(box, "chosen")))(pen, this.boxTo(at, stage.size));
       else if (this.isDrag && state.playing) pen.arrow(this.from, at, "chosen");
     };
     frame.onpointerup = safely(async (event) => {
@@ -56,7 +59,7 @@ const pointer = {
 
   /** Which edges of the tool's box are at this point: left, top, right and bottom. Inside it, all of them. */
   gripAt(at) {
-    const [box, reach] = [state.tool?.box?.(), GRIP / this.scale];
+    const [box, reach] = [pointingTool()?.box?.(), GRIP / this.scale];
     if (!box || !holds([box[0] - reach, box[1] - reach, box[2] + 2 * reach, box[3] + 2 * reach], at)) return null;
     const edges = [box[0], box[1], box[0] + box[2], box[1] + box[3]];
     const held = edges.map((edge, side) => Math.abs(edge - at[side % 2]) < Math.min(reach, box[2 + (side % 2)] / 3));
@@ -74,22 +77,21 @@ const pointer = {
   hover(pen, at, frame) {
     const [left, top, right, bottom] = this.gripAt(at)?.held ?? [];
     const compass = `${top ? "n" : bottom ? "s" : ""}${left ? "w" : right ? "e" : ""}`;
-    const usual = state.tool?.point ? "crosshair" : state.playing ? "pointer" : "default";
+    const usual = pointingTool() ? "crosshair" : state.playing ? "pointer" : "default";
     frame.style.cursor = left && right ? "move" : compass ? `${compass}-resize` : usual;
-    const thing = state.tool?.point && state.look && !compass && thingAt(state.look, at);
+    const thing = pointingTool() && state.look && !compass && thingAt(state.look, at);
     const box = thing && (state.tool.hover ? state.tool.hover(thing) : thing.box);
     if (box) pen.box(box, "mark");
   },
 
   async release(at, size) {
-    const { tool } = state;
-    if (!tool?.point) {
+    const tool = pointingTool();
+    if (!tool) {
       if (state.playing) await ask({ act: this.isDrag ? { type: "drag", from: this.from, to: at } : { type: "tap", at } });
       return;
     }
     const box = this.boxTo(at, size);
     if (this.isDrag && Math.min(box[2], box[3]) < LEAST_SIDE) throw new Error("That box is too small. Zoom in, and draw it again.");
-    if (!tool.followsGame) freeze();
     const look = await freshLook();
     const pointed = this.isDrag ? { box, isDrag: true } : thingAt(look, at);
     if (!pointed.box && !tool.takesAnyPoint) throw new Error("Nothing stands out there. Drag a box around what you mean.");

@@ -15,7 +15,7 @@ function sourceBar(room) {
     const { live, playing, screenshots, runs } = state;
     const reels = [
       ...(screenshots.length ? [["Screenshots", showNamedScreenshots]] : []),
-      ...runs.map((name, index) => name && [`Run ${name}`, async () => showReel(await servedRun(index, `Run ${name}`))]).filter(Boolean),
+      ...runs.map((name, index) => [`Run ${name}`, async () => showReel(await servedRun(index, `Run ${name}`))]),
     ];
     const game = live.trying ? button("Stop the mission", () => ask("stop"), ".primary")
       : playing ? button([icon("pause"), "Freeze"], freeze)
@@ -75,9 +75,9 @@ function viewer() {
   on(["frame", "look", "tool", "playing", "form"], () => {
     const { frame, look, tool, playing } = state;
     [stage.element.hidden, welcome.hidden, hint.hidden] = [!frame, Boolean(frame), !frame];
-    const idle = playing ? "This is the game, live. Click to play it, and stop on a screen that you want to teach." : "Choose what to teach, on the right.";
-    fill(hint, tool?.hint() ?? idle);
-    hint.classList.toggle("active", Boolean(tool?.point));
+    const idle = playing ? "This is the game, live. Play it here, with clicks and keys, up to a screen that you want to teach." : "Choose what to teach, on the right.";
+    fill(hint, tool?.point && !pointingTool() ? "Your clicks go to the game. Press Freeze to point at it again." : (tool?.hint() ?? idle));
+    hint.classList.toggle("active", Boolean(pointingTool()));
     room.classList.toggle("live", playing);
     if (!frame) return;
     stage.show(frame.url, frame.size);

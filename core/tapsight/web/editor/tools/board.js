@@ -8,8 +8,8 @@ const CONTENTS = [
   ["hole", "No cell at all"],
 ];
 const HAS_KIND = ["piece", "bonus", "locked"];
-/** Rows and columns of a grid where no board was found. */
-const USUAL_SIDE = 8;
+/** Rows and columns of a grid where no board was found, and the bounds that the reader sets. */
+const [USUAL_SIDE, LEAST_CELLS, MOST_CELLS] = [8, 4, 22];
 
 function boardBox({ lattice: { x0, y0, dx, dy }, cells }) {
   const [left, top] = [x0 - dx / 2, y0 - dy / 2].map((edge) => Math.max(0, Math.round(edge)));
@@ -33,7 +33,7 @@ function boardTool() {
   /** The frame that is being taught, what it has been taught, and how it is then read. */
   let [frame, teaching, board, asked] = [null, null, null, null];
   const isHere = () => same(frame?.source, state.frame.source);
-  const side = (count) => clamp(Math.round(count) || USUAL_SIDE, 3, 24);
+  const side = (count) => clamp(Math.round(count) || USUAL_SIDE, LEAST_CELLS, MOST_CELLS);
   const gridOf = (box) => ({ box, rows: side(values.rows), cols: side(values.cols) });
 
   async function prepare() {
@@ -100,7 +100,7 @@ function boardTool() {
     form: () => [
       h(".tabs.wide", modeButton("grid", "1. Place the grid"), modeButton("cells", "2. Mark cells")),
       values.mode === "grid"
-        ? h(".row", ["Rows", "Columns"].map((label, axis) => textField(label, values, ["rows", "cols"][axis], { type: "number", min: 3, max: 24 })))
+        ? h(".row", ["Rows", "Columns"].map((label, axis) => textField(label, values, ["rows", "cols"][axis], { type: "number", min: LEAST_CELLS, max: MOST_CELLS })))
         : [
             selectField("The cell that I click is", values, "content", CONTENTS),
             HAS_KIND.includes(values.content) && [palette(), textField("Or of a new kind, called", values, "newKind", { placeholder: "orange" })],

@@ -55,7 +55,7 @@ function counterTool(editing) {
     },
     form: () => [
       cut.element(),
-      !editing && textField("Name", values, "name", { autofocus: "", placeholder: "coins", help: "Call it “moves” if it is the moves that are left." }),
+      !editing && textField("Name", values, "name", { "data-first": "", placeholder: "coins", help: "Call it “moves” if it is the moves that are left." }),
       ways.length > 1 && selectField("How is it found?", values, "way", ways.map(([words], index) => [String(index), words]), "Words or a template still work where another phone lays the screen out differently."),
       selectField("Where is it shown?", values, "only", [["", "On every screen"], ...unique([values.only, ...state.order]).filter(Boolean).map((it) => [it, `Only on ${it}`])]),
     ],

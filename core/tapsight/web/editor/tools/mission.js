@@ -16,7 +16,7 @@ function stepInWords(step) {
 
 function missionTool(editing) {
   const old = editing ? pruned(state.pack.missions[editing]) : {};
-  const [steps, success, buttons] = [[...(old.steps ?? [])], new Clues(old.success), new Map()];
+  const [steps, success, buttons] = [structuredClone(old.steps ?? []), new Clues(old.success), new Map()];
   const values = { name: editing ?? "", goal: old.goal ?? "", mode: "steps", counter: "", bound: "at_least", number: "", key: "", restart: true };
   const name = () => editing ?? slug(values.name);
   const file = () => fileFor(`missions/${name()}`, ["yaml", "yml"]);
@@ -61,7 +61,7 @@ function missionTool(editing) {
     const row = (step, index) => {
       const [cut, words] = [buttons.get(step.tap), stepInWords(step)];
       const up = Object.assign(iconButton("up", `Move up: ${words}`, () => (steps.splice(index - 1, 0, ...steps.splice(index, 1)), reform())), { type: "button" });
-      return h("li.clue", h("span.mark.soft", `${index + 1}`), h("span.grow", words), cut && cutout(cut), index > 0 && up, removeButton(words, () => (steps.splice(index, 1), reform())));
+      return h("li.clue", h("span.mark.soft", `${index + 1}`), "tap_text" in Object(step) ? wordsToEdit("Tap", step, "tap_text") : h("span.grow", words), cut && cutout(cut), index > 0 && up, removeButton(words, () => (steps.splice(index, 1), reform())));
     };
     return h("ol.clues", steps.map(row));
   }
@@ -106,7 +106,7 @@ function missionTool(editing) {
     point,
     hover: ({ hit, line, box }) => (hit ?? line)?.box ?? box,
     form: () => [
-      !editing && textField("Name", values, "name", { autofocus: values.name ? null : "", placeholder: "open the shop" }),
+      !editing && textField("Name", values, "name", { "data-first": !values.name && "", placeholder: "open the shop" }),
       textField("Goal, in a sentence", values, "goal", { placeholder: "Open the shop and come back." }),
       section("steps", "1. First do this", stepList(), stepControls),
       section("success", "2. It has succeeded when", success.element(), successControls),

@@ -21,7 +21,7 @@ function characterTool(gallery = USUAL_GALLERY, editing) {
     point: (thing) => cut.take(thing),
     form: () => [
       h(".wrap", editing && looksOf(filesOf(pictures(), editing)), cut.element()),
-      !editing && textField("Name", values, "name", { autofocus: "", placeholder: "blacksmith", help: "Give a name that exists, and this becomes another pose." }),
+      !editing && textField("Name", values, "name", { "data-first": "", placeholder: "blacksmith", help: "Give a name that exists, and this becomes another pose." }),
       !editing && textField("Gallery", values, "gallery", { help: "A group of things to tell apart, such as characters or items." }),
     ],
     lacks: () => !editing && (!cut.picture ? "First drag a box around it." : !slug(values.name) && "Type a name for it."),

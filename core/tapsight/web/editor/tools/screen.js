@@ -36,7 +36,7 @@ function screenTool(editing) {
     point: (thing) => ((hasPointed = true), clues.point(thing, `${slug(values.name) || "screen"}-sign`)),
     hover: ({ hit, line, box }) => (hit ?? line)?.box ?? box,
     form: () => [
-      !editing && textField("Name", values, "name", { autofocus: "", placeholder: "main menu", list: "screens", help: "Give a name that exists, and this becomes another look of that screen." }),
+      !editing && textField("Name", values, "name", { "data-first": "", placeholder: "main menu", list: "screens", help: "Give a name that exists, and this becomes another look of that screen." }),
       h("datalist", { id: "screens" }, state.order.map((value) => h("option", { value }))),
       h("h3", "tapsight knows it when"),
       clues.element(),
@@ -49,7 +49,7 @@ function screenTool(editing) {
     label: () => `the screen ${name()}`,
     keepsFrame: () => hasPointed || isWhole(),
     wanted: () => clues.wanted(used()),
-    draw: (pen, look) => (look.marks.lines.forEach((line) => pen.box(line.box, "faint")), clues.draw(pen, look)),
+    draw: (pen, look) => (look.marks.lines.forEach((line) => pen.box(line.box, "text")), clues.draw(pen, look)),
     verdict(look, before) {
       const [now, was] = [look.sight.screen, before?.sight.screen];
       if (now === name()) return was && was !== now ? { mood: "bad", words: "Would be renamed" } : { mood: "good", words: "Recognised" };

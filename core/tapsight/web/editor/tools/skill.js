@@ -31,7 +31,7 @@ async function skillTool(editing) {
     basis: () => state.files[file()] === revision,
     form: () => [
       !editing && labelled("When is it given?", select("When is it given?", places, values.skill, safely((skill) => choose(skill).then(reform)))),
-      textField("What would you tell a new tester?", values, "text", { tag: "textarea", rows: 12, autofocus: "", placeholder: "The open level has a flag. A padlock means that a level is closed." }),
+      textField("What would you tell a new tester?", values, "text", { tag: "textarea", rows: 12, "data-first": "", placeholder: "The open level has a flag. A padlock means that a level is closed." }),
     ],
     lacks: () => !values.text.trim() && "Write the advice first.",
     edits: () => (values.text.trim() ? [{ do: "text", file: file(), text: values.text.replace(/\n?$/, "\n") }, ...routes()] : []),

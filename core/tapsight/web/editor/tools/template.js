@@ -80,7 +80,7 @@ function templateTool(editing) {
     form: () => [
       h(".wrap", editing && looksOf(looks()), cut.element()),
       editing && cut.picture && checkField("Replace the old picture: the art has changed", values, "replace"),
-      !editing && textField("Name", values, "name", { autofocus: "", placeholder: "play", help: "Give a name that exists, and this becomes another look of that template." }),
+      !editing && textField("Name", values, "name", { "data-first": "", placeholder: "play", help: "Give a name that exists, and this becomes another look of that template." }),
       selectField("What is it for?", values, "role", ROLES),
       selectField("Where does it count?", values, "only", [["", "On every screen"], ...unique([old.screens.join(", "), ...state.order]).filter(Boolean).map((it) => [it, `Only on ${it}`])]),
       textField("How exact must a match be?", values, "strictness", { type: "range", min: 60, max: 99, help: "Move it right if look-alikes are found, and left if it is missed." }),
@@ -121,7 +121,7 @@ function forbidTool() {
     form: () => [
       h("p.soft", "Buying, ads, deleting and cheat menus are guarded already. Add what else would spoil a test, such as Quit."),
       cut.element(),
-      cut.picture && !known && textField("Name", values, "name", { autofocus: "", placeholder: "quit" }),
+      cut.picture && !known && textField("Name", values, "name", { "data-first": "", placeholder: "quit" }),
       values.words && checkField(`Also forbid whatever says ${quoted(values.words)}`, values, "byWords"),
     ],
     lacks: () => (!cut.picture ? "First click the button, or drag a box around it." : !slug(values.name) && "Type a name for it."),
