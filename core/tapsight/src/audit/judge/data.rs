@@ -67,8 +67,8 @@ pub fn judge(master: &Table, data: &Table, plan: &Plan) -> Option<Judged> {
         let is_key = |link: &Link| plan.key.iter().any(|name| master.column(name) == Some(link.0));
         let roles: Vec<_> =
             links.iter().map(|link| Role { is_key: is_key(link), is_text: kind(link) == Kind::Text }).collect();
-        let distinct = |link: &&Link| (kind(link) == Kind::Text, master.index(link.0, kind(link)).len());
-        let name = links.iter().rev().max_by_key(distinct)?.0;
+        let columns: Vec<usize> = links.iter().map(|link| link.0).collect();
+        let name = master.name_among(&columns)?;
         let pairs = pair(&keys(master, |it| it.0), &keys(data, |it| it.1), &roles, &vec![false; data.rows.len()]);
         let paired = || data.rows.iter().zip(&pairs).filter_map(|(row, pair)| Some((row, &master.rows[(*pair)?])));
         // Values in common may be small numbers that any two columns have.
@@ -94,7 +94,7 @@ pub fn judge(master: &Table, data: &Table, plan: &Plan) -> Option<Judged> {
             Entry { master: *pair, checks: links.iter().map(check).collect(), ..Entry::default() }
         };
         let entries = data.rows.iter().zip(&pairs).map(entry).collect();
-        return Some(Judged { entries, columns: links.iter().map(|link| link.0).collect(), name });
+        return Some(Judged { entries, columns, name });
     }
 }
 

@@ -132,7 +132,8 @@ impl Layout {
         let weighed = indexes.iter().map(|(column, kind, index)| {
             let seeds = seeds(strip, index, *kind);
             let distinct = seeds.iter().map(|seed| seed.1[0]).collect::<HashSet<_>>().len();
-            let worth = seeds.len().min(table.rows.len()) as f32 * (distinct as f32).ln_1p();
+            let worth =
+                seeds.len().min(table.rows.len()) as f32 * (distinct as f32).ln_1p() * (index.len() as f32).ln_1p();
             (worth * if *kind == Kind::Number { NUMBER_WORTH } else { 1.0 }, *column, *kind, seeds)
         });
         let (_, anchor, kind, seeds) = weighed.filter(|it| it.0 > 0.0).rev().max_by(|a, b| a.0.total_cmp(&b.0))?;

@@ -91,7 +91,8 @@ impl<'a> Sheet<'a> {
                 page: None,
             });
         }
-        Ok(Some(Judged { entries, columns: slots.iter().map(|slot| slot.column).collect(), name: layout.anchor }))
+        let columns: Vec<usize> = slots.iter().map(|slot| slot.column).collect();
+        Ok(Some(Judged { entries, name: table.name_among(&columns).unwrap_or(layout.anchor), columns }))
     }
 
     /// Adds what their own pages show to the entries. This sheet holds those pages.

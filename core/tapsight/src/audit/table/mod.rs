@@ -82,6 +82,16 @@ impl Table {
         index
     }
 
+    /// Which of these columns says best what a row is called: the first of text that has nearly the most values.
+    pub fn name_among(&self, columns: &[usize]) -> Option<usize> {
+        let variety = |&column: &usize| {
+            let kind = self.columns[column].kind;
+            (kind == Kind::Text, self.index(column, kind).len())
+        };
+        let (is_text, most) = columns.iter().map(variety).max()?;
+        columns.iter().filter(|it| variety(it) >= (is_text, most / 2)).min().copied()
+    }
+
     /// Every value of the columns of text, as keys.
     pub fn words(&self) -> std::collections::BTreeSet<String> {
         let texts = self.rows.iter().flat_map(|row| row.iter().filter(|value| value.amounts.is_empty()));

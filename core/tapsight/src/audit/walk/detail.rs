@@ -47,7 +47,7 @@ impl Walker<'_> {
         };
         let list = self.marks.clone();
         let seen = self.context.observe_marks().await?;
-        let entry = Entry::input("open a row", Action::Tap { at: point }, Origin::Standard, Intent::Other);
+        let entry = Entry::input("open a row", Action::Tap { at: point }, Origin::Gesture, Intent::Other);
         match self.context.attempt(&seen, entry, "to read its page").await? {
             Err(removal) => return Ok(Err(format!("its page was not opened, for the guard {removal}"))),
             Ok(Effect::Withheld) => return Ok(Err("its page was not opened: the tap was turned down".into())),
@@ -129,7 +129,7 @@ impl Walker<'_> {
                 None if sign.is_none() => Action::Back,
                 None => continue,
             };
-            let entry = Entry::input("close the row's page", action, Origin::Standard, Intent::Other);
+            let entry = Entry::input("close the row's page", action, Origin::Gesture, Intent::Other);
             if self.context.attempt(&seen, entry, "to go back to the list").await?.is_err() {
                 continue;
             }

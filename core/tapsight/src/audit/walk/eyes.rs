@@ -15,8 +15,8 @@ use crate::screen::changed_regions;
 use crate::text::{ReadText, TextLine};
 use crate::{Element, Frame, Image, Rect, Result};
 
-/// On so many pages the text detector runs beside the marks' own, quicker one.
-const TRIAL_PAGES: usize = 4;
+/// On so many frames the text detector runs beside the marks' own, quicker one.
+const TRIAL_LOOKS: usize = 4;
 /// The share of the detector's words and numbers that the quicker one must find, to go on alone.
 const ENOUGH: f32 = 0.97;
 /// A line that reads worse than this is art.
@@ -55,8 +55,10 @@ pub struct Eyes {
     pub icons: Option<Icons>,
     /// The frame last read.
     pub last: Option<Image>,
-    /// How many pages have been kept.
-    pub pages: usize,
+    /// Its lines, and whether they are of the whole of it.
+    known: Option<(Vec<Line>, bool)>,
+    /// How many frames have been read since the trial began.
+    looks: usize,
     /// The detector's lines, and how many of them the marks had too.
     trial: (usize, usize),
 }
@@ -73,7 +75,8 @@ impl Eyes {
             source,
             icons: audit.icons.clone(),
             last: None,
-            pages: 0,
+            known: None,
+            looks: 0,
             trial: (0, 0),
         }
     }
@@ -81,6 +84,11 @@ impl Eyes {
     /// Forgets what the first look settled.
     pub fn start_again(&mut self) {
         *self = Self::new(&self.audit, Arc::clone(&self.text));
+    }
+
+    /// Reads the next frames with all care, as the first ones were.
+    pub fn look_closely(&mut self) {
+        (self.looks, self.known) = (0, None);
     }
 
     /// Where the list may be.
@@ -102,6 +110,11 @@ impl Eyes {
     /// The lines of the list, or of the `whole` frame.
     pub fn read(&mut self, lens: &Lens<'_>, whole: bool) -> Result<Vec<Line>> {
         let (frame, is_first) = (lens.frame, self.last.is_none());
+        let image = frame.to_image();
+        let is_same = self.last.as_ref().is_some_and(|last| last.bytes() == image.bytes());
+        if let Some((lines, _)) = self.known.as_ref().filter(|known| is_same && known.1 == whole) {
+            return Ok(lines.clone());
+        }
         let region = if whole { frame.bounds() } else { self.region(frame.bounds()) };
         let mut lines = if self.source == Source::Pixels { Vec::new() } else { told(lens.elements, region) };
         if self.source == Source::Auto {
@@ -118,7 +131,7 @@ impl Eyes {
         }
         let has_names = lines.iter().any(|line| self.knows(line));
         // A gallery names an icon in a known place, so it is searched for only until that place is known.
-        let searches = |icons: &&mut Icons| !(icons.is_gallery() && has_names && self.pages >= TRIAL_PAGES && !whole);
+        let searches = |icons: &&mut Icons| !(icons.is_gallery() && has_names && self.looks >= TRIAL_LOOKS && !whole);
         if let Some(icons) = self.icons.as_mut().filter(searches) {
             let line = |(text, rect)| Line { rect, text, confidence: 1.0, origin: Origin::Icon };
             let found: Vec<Line> = icons.find(frame, region, !whole)?.into_iter().map(line).collect();
@@ -128,7 +141,7 @@ impl Eyes {
             lines.retain(|line| !is_art(line));
             lines.extend(found);
         }
-        self.last = Some(frame.to_image());
+        (self.last, self.known, self.looks) = (Some(image), Some((lines.clone(), whole)), self.looks + 1);
         Ok(lines)
     }
 
@@ -143,7 +156,7 @@ impl Eyes {
         // Where there are elements, the marks have their text and not what the pixels say.
         let marks = lens.scene.and_then(|scene| scene.marks.as_ref()).filter(|_| lens.elements.is_empty() && !whole);
         let quick: Option<Vec<_>> = marks.map(|marks| marks.lines.iter().filter(|it| is_wanted(it)).cloned().collect());
-        let is_enough = self.pages >= TRIAL_PAGES && self.trial.1 as f32 >= ENOUGH * self.trial.0.max(1) as f32;
+        let is_enough = self.looks >= TRIAL_LOOKS && self.trial.1 as f32 >= ENOUGH * self.trial.0.max(1) as f32;
         if let Some(quick) = quick.clone().filter(|_| is_enough && marks.is_some_and(|it| it.dialog.is_none())) {
             return Ok(quick);
         }
@@ -154,7 +167,7 @@ impl Eyes {
         // Both miss lone digits, which are read later in their column's place. A row at the rim is cut off.
         let is_inside = |rect: Rect| rect.y > region.y + rect.height && rect.bottom() + rect.height < region.bottom();
         let counts =
-            |line: &&TextLine| self.pages < TRIAL_PAGES && line.text.chars().count() > 1 && is_inside(line.rect);
+            |line: &&TextLine| self.looks < TRIAL_LOOKS && line.text.chars().count() > 1 && is_inside(line.rect);
         for line in lines.iter().filter(counts) {
             let is_found = quick.iter().flatten().any(|other| other.rect.overlap(line.rect) > 0.6);
             self.trial = (self.trial.0 + 1, self.trial.1 + usize::from(is_found));

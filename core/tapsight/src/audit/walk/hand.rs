@@ -100,14 +100,17 @@ impl Hand {
             Entry::input(
                 if stroke > 0.0 { "scroll down" } else { "scroll up" },
                 action,
-                Origin::Standard,
+                Origin::Gesture,
                 Intent::Scroll,
             )
         };
         let places = starts(view, length, &things, self.way).into_iter().filter(|at| seen.bounds().contains(*at));
         let mut entries: Vec<Entry> = places.map(entry).collect();
-        context.guard(&seen, &mut entries);
-        let Some(entry) = entries.iter().find(|entry| entry.is_safe()).or(entries.first()).cloned() else {
+        let safe = entries.chunks_mut(PLACES.0).find_map(|entries| {
+            context.guard(&seen, entries);
+            entries.iter().find(|entry| entry.is_safe()).cloned()
+        });
+        let Some(entry) = safe.or(entries.into_iter().next()) else {
             self.hindrance = Some("every place in the list is a button".into());
             return Ok(false);
         };

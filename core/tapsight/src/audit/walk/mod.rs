@@ -123,6 +123,8 @@ impl<'a> Walker<'a> {
         }
         self.climb().await?;
         self.album = Album::default();
+        lock(&self.eyes).look_closely();
+        self.look(false).await?;
         self.keep(None)?;
         self.descend().await
     }
@@ -301,8 +303,7 @@ impl<'a> Walker<'a> {
         if let Some(fit) = fit {
             self.view = self.view.union(fit.from).union(fit.to);
         }
-        let mut eyes = lock(&self.eyes);
-        eyes.pages += 1;
+        let eyes = lock(&self.eyes);
         let image = eyes.last.as_ref().expect("a look comes first");
         self.album.add(image, self.lines.clone(), fit).map_err(failure)
     }
