@@ -20,6 +20,7 @@ mod overlay;
 mod pack;
 mod play;
 mod reader;
+mod replay;
 mod request;
 #[cfg(feature = "sample")]
 mod sample;

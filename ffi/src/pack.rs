@@ -23,6 +23,19 @@ pub struct ts_file {
     pub length: usize,
 }
 
+impl ts_file {
+    /// Its path and its contents. Both pointers are null or valid.
+    pub(crate) unsafe fn view<'a>(&self) -> Result<(&'a str, &'a [u8])> {
+        // SAFETY: this function's own contract.
+        unsafe {
+            Ok((
+                boundary::text(self.path, "a file's path")?,
+                boundary::array(self.bytes, self.length, "a file's bytes")?,
+            ))
+        }
+    }
+}
+
 /// Reads and checks the pack in a folder or a zip file. An error lists every problem, with its file and line. Free
 /// the result with `ts_pack_free`.
 #[unsafe(no_mangle)]
@@ -51,13 +64,8 @@ pub unsafe extern "C" fn ts_pack_from_files(
 ) -> ts_status {
     // SAFETY: the header's contract.
     make(out, || unsafe {
-        let named = |file: &ts_file| {
-            Ok((
-                boundary::text(file.path, "a file's path")?,
-                boundary::array(file.bytes, file.length, "a file's bytes")?,
-            ))
-        };
-        let files = boundary::array(files, file_count, "files")?.iter().map(named).collect::<Result<_>>()?;
+        let files =
+            boundary::array(files, file_count, "files")?.iter().map(|file| file.view()).collect::<Result<_>>()?;
         Ok(ts_pack(Arc::new(tapsight::pack_from_files(files)?)))
     })
 }

@@ -11,6 +11,7 @@ use tapsight::{Chooser, Offer, Pick, Player, Setup};
 use crate::boundary::{Versioned, optional_text};
 use crate::pack::ts_pack;
 use crate::reader::ts_hints;
+use crate::replay::ts_script;
 use crate::status::{Failure, Result};
 
 /// A chooser's pick.
@@ -83,10 +84,16 @@ pub struct ts_play_options {
     pub check_board: u32,
     /// A JSON object with any of moves, steps, tokens, allow, ask, crosshair, rules and goals.
     pub json: *const c_char,
+    /// A script to replay, in place of a workflow, a mission or a goal.
+    pub script: *const ts_script,
+    /// The values of its variables, as a JSON object of strings.
+    pub variables: *const c_char,
 }
 
 // SAFETY: `repr(C)`, its size comes first, and all of its fields may be zero.
-unsafe impl Versioned for ts_play_options {}
+unsafe impl Versioned for ts_play_options {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, script);
+}
 
 struct Callback(unsafe extern "C" fn(*mut c_void, *const c_char, *mut ts_pick), *mut c_void);
 
@@ -156,7 +163,18 @@ impl ts_play_options {
             hints,
             ..Setup::default()
         };
-        let mut player = Player { setup: self.with_models(setup)?, chooser };
+        // The cause is left out, since it may quote a password.
+        let variables = serde_json::from_str(text(self.variables, "variables")?.as_deref().unwrap_or("{}"))
+            .map_err(|_| Failure::argument("options->variables is not a JSON object of strings"))?;
+        // SAFETY: this function's own contract.
+        let setup = match (self.with_models(setup)?, unsafe { self.script.as_ref() }) {
+            (setup, None) => setup,
+            (setup, Some(script)) if setup.options.task == Task::Play => {
+                setup.replaying(script.0.clone(), &variables)?
+            }
+            _ => return Err(Failure::argument("give only one of a workflow, a mission, a goal and a script")),
+        };
+        let mut player = Player { setup, chooser };
         player.check()?;
         let folder = text(self.folder, "folder")?.map(|folder| RunFolder::create(Some(Path::new(&folder))));
         player.setup.folder = folder.transpose()?;

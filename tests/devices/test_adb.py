@@ -1,6 +1,7 @@
 """Debian's real adb server, with a stand-in for the phone."""
 
 import json
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -153,6 +154,22 @@ def test_a_persons_touches_are_read_in_each_rotation(turns, point):
         phone.touch(("TRACKING_ID", -1), ("SLOT", 0), ("TRACKING_ID", -1))
         ((_, action),) = until(game.person_input)
         assert action == {"type": "tap", "at": pytest.approx(point, abs=0.5)}
+
+
+def test_a_recording_keeps_no_touch_on_the_keyboard():
+    with connected(phone := Phone()) as (game, _):
+        touches = [(0, 512), (400, 3000), (400, 3500), (400, 512)]
+
+        def person():
+            if touches:
+                phone.keyboard_top, y = touches.pop(0)
+                phone.touch(("TRACKING_ID", 7), ("POSITION_X", 1024), ("POSITION_Y", y))
+                phone.touch(("TRACKING_ID", -1))
+            time.sleep(0.2)
+            return not touches
+
+        actions = [step.to_dict()["actions"][0] for step in ts.record(game, until=person).steps]
+    assert [action["type"] for action in actions] == ["tap", "text", "tap"] and actions[1]["text"] == "**"
 
 
 @pytest.mark.slow

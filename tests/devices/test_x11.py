@@ -136,6 +136,19 @@ def test_a_persons_input_to_the_window_is_read_and_no_other(screen, probe, game)
     ]
 
 
+def test_a_recording_hides_what_is_typed_and_refuses_a_screen_with_other_programs(screen, probe, game):
+    def person():
+        screen.run("xdotool", *f"mousemove --window {probe.window} 100 120 click 1 type hunter2".split())
+        screen.run("xdotool", "key", "Return", "sleep", "0.1")
+        return True
+
+    run = ts.record(game, until=person)
+    assert [step.label for step in run.steps] == ["tap (100, 120)", "type 7 characters", "press enter"]
+    assert "hunter" not in (run.folder / "trace.jsonl").read_text()
+    with screen.probe("Mail", "100x100+450+300"), pytest.raises(ts.DeviceError, match="several windows"):
+        ts.record(f"x11:{screen.name}", seconds=1)
+
+
 def test_a_lost_or_unusable_display_is_an_error():
     with x11.display() as screen:
         game = ts.connect(f"x11:{screen.name}")

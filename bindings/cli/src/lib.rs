@@ -20,6 +20,7 @@ mod pack_test;
 mod play;
 mod playtest;
 mod read;
+mod replay;
 mod report;
 mod suite;
 mod trace;
@@ -64,6 +65,12 @@ enum Command {
     Explore(Box<map::ExploreArgs>),
     /// Go to a screen of the pack's map, by its name or by a goal in words
     Goto(Box<map::GotoArgs>),
+    /// Record a person's input, with the frame before each action
+    Record(replay::RecordArgs),
+    /// Turn a recording, or any run, into a script that can be read, edited and replayed
+    Script(replay::ScriptArgs),
+    /// Replay a script: each step waits for its screen, and finds its target again
+    Replay(Box<replay::ReplayArgs>),
     /// Read a run's trace, also that of a run that was killed
     Trace(trace::Args),
     /// Put saved boards to several models, both as a choice and for raw coordinates
@@ -114,6 +121,9 @@ impl Command {
             Self::Playtest(command) => playtest::run(command, program),
             Self::Explore(args) => map::explore(*args),
             Self::Goto(args) => map::goto(*args),
+            Self::Record(args) => replay::record(&args),
+            Self::Script(args) => replay::script(args),
+            Self::Replay(args) => replay::replay(*args),
             Self::Trace(args) => trace::run(&args),
             Self::Compare(args) => compare::run(args),
             Self::Learn(args) => learn::run(args),

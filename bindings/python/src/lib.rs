@@ -19,6 +19,7 @@ mod pickling;
 mod picture;
 mod play;
 mod reader;
+mod replay;
 mod run;
 mod sample;
 mod screen;
@@ -67,6 +68,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     picture::register(module)?;
     play::register(module)?;
     reader::register(module)?;
+    replay::register(module)?;
     run::register(module)?;
     sample::register(module)?;
     screen::register(module)?;

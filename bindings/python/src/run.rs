@@ -28,7 +28,7 @@ pub struct Run {
 #[pymethods]
 impl Run {
     #[new]
-    fn new(py: Python<'_>, folder: PathBuf) -> PyResult<Self> {
+    pub fn new(py: Python<'_>, folder: PathBuf) -> PyResult<Self> {
         let Trace { events, summary, .. } = py.detach(|| Trace::read(&folder)).or_raise()?;
         Ok(Self { summary, events, folder: Some(folder) })
     }
@@ -87,6 +87,24 @@ impl Run {
             .collect()
     }
 
+    /// A replay's healed steps, each a dict of step, popup, name, by, frame, box and at.
+    #[getter]
+    fn healed<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        plain(py, &self.replayed().healed)
+    }
+
+    /// What a replay read, by name. A value that could not be read is None.
+    #[getter]
+    fn values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        plain(py, &self.replayed().values)
+    }
+
+    /// A replay's checks, each a dict of step, check, found and passed, which is None where a value was unreadable.
+    #[getter]
+    fn checks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        plain(py, &self.replayed().checks)
+    }
+
     /// Its totals and missions, as the last line of its trace has them.
     fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         plain(py, &self.summary)
@@ -132,6 +150,10 @@ impl Run {
 }
 
 impl Run {
+    fn replayed(&self) -> tapsight::Replayed {
+        self.summary.replay.as_deref().cloned().unwrap_or_default()
+    }
+
     fn saved(&self) -> PyResult<&Path> {
         self.folder.as_deref().ok_or_else(|| InputError::new_err("this run has no frames, as it had save=False"))
     }
@@ -180,7 +202,7 @@ impl Step {
         self.0.chosen().map(|chosen| &*chosen.label)
     }
 
-    /// Who chose it: "policy", "model", "memory", "host" or "fallback".
+    /// Who chose it: "policy", "model", "memory", "host", "fallback" or "person".
     #[getter]
     fn by(&self) -> Option<&'static str> {
         self.0.choice.as_ref().map(|choice| choice.by.name())

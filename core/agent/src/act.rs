@@ -35,6 +35,11 @@ impl Context {
         if after.is_err() {
             self.last_look().await;
         }
+        self.conclude(turn, choice, after)
+    }
+
+    /// Reports the step of the inputs that were sent since the last, whose effect `after` shows.
+    pub fn conclude(&mut self, turn: Turn, choice: Option<Choice>, after: Flow<Arc<Seen>>) -> Flow<Effect> {
         let (actions, refusals, errors) = {
             let mut mailbox = self.link.mailbox();
             (std::mem::take(&mut mailbox.sent), std::mem::take(&mut mailbox.refusals), mailbox.errors.clone())

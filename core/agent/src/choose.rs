@@ -17,6 +17,9 @@ const PATIENCE: Duration = Duration::from_secs(7);
 /// How long a board with no swap is given to shuffle itself.
 pub const SHUFFLE_LIMIT: Duration = Duration::from_secs(10);
 
+/// The policy's reason for closing something. A script takes what was closed for it as a pop-up.
+pub const CLOSES: &str = "it closes what is in the way";
+
 /// The built-in policy's pick, and whether it leaves nothing to ask.
 struct Suggestion {
     pick: Pick,
@@ -60,7 +63,7 @@ impl Context {
             Intent::Tutorial => "the tutorial asks for it",
             Intent::Progress(_) => "it leads on",
             Intent::Level(..) => "the lowest open level",
-            Intent::Close => "it closes what is in the way",
+            Intent::Close => CLOSES,
             Intent::Acknowledge => "it moves a message on",
             Intent::Swap => "the best swap",
             Intent::Character => "a character who has not been talked to",

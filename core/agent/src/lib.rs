@@ -28,6 +28,10 @@ mod observation;
 mod observe;
 mod options;
 mod prompt;
+// Its types are for `tapsight::replay`.
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod replay;
 mod sources;
 #[allow(missing_docs)]
 mod stall;

@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use tapsight_pack::Pack;
 use tapsight_protocol::{Action, Answer, AppState, Candidate, Event, Offer, Pick, Question, Stop};
-use tapsight_vision::{Board, Place, Point, Result};
+use tapsight_vision::{Board, Place, Point, Rect, Result};
 
 use crate::behaviour::{Behaviour, Probe, RunScript};
 use crate::context::Context;
@@ -70,6 +70,17 @@ pub enum Notice {
     Draw(Drawing),
     /// The game turned down the swap of these cells, which this board allowed. Tell the reader.
     Misread(Board, Place, Place),
+    /// This is about to be typed on the frame of the latest scene, and must be kept out of all that is stored.
+    Secret(String),
+    /// Store a picture's file beside the frame of the latest scene.
+    Compare {
+        /// The picture.
+        expected: Arc<[u8]>,
+        /// What to outline on it.
+        rect: Option<Rect>,
+        /// The file for both, in the run's folder.
+        name: &'static str,
+    },
 }
 
 /// What a model is shown on a frame.

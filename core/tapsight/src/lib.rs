@@ -31,6 +31,7 @@ pub mod learn;
 pub mod map;
 mod packs;
 mod play;
+pub mod replay;
 #[cfg(feature = "editor")]
 mod rewrite;
 #[cfg(feature = "study")]

@@ -51,6 +51,7 @@ class Phone:
         self.presses, self.keys, self.typed, self.calls, self.log = [], [], "", [], {"events": [], "crash": []}
         self.touches, self.finger, self.after_input = queue.Queue(), None, lambda: None
         self.apk, self.erased = None, 0
+        self.keyboard_top = 0
 
     @property
     def size(self):
@@ -87,7 +88,11 @@ class Phone:
             return said + header + (red >> 3 << 11 | green >> 2 << 5 | blue >> 3).astype("<u2").tobytes()
         return said + header + image.tobytes("raw", "BGRA" if self.pixel_format == 5 else "RGBA")
 
-    def dumpsys(self, service, *_):
+    def dumpsys(self, service, *words):
+        if words == ("InputMethod",):
+            shown = "true" if self.keyboard_top else "false"
+            region = f"(0,{self.keyboard_top},{self.size[0]},{self.size[1]})"
+            return f"    touchable region=SkRegion({region})\n    isOnScreen={shown}\n    isVisible={shown}\n"
         if service == "package":
             return "    versionCode=77 minSdk=24 targetSdk=35\n    versionName=1.4.0\n    splits=[base]\n"
         if service == "window":

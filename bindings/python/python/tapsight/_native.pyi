@@ -362,6 +362,52 @@ def learn(
 ) -> dict[str, Any]: ...
 def accept(id: str, *, pack: _Path, memory: _Path | None = None) -> str: ...
 
+def record(
+    device: str | Game | SampleGame,
+    *,
+    out: _Path | None = None,
+    seconds: float | None = None,
+    until: Callable[[], object] | None = None,
+    keep_text: bool = False,
+) -> Run: ...
+def make_script(
+    run: Run | _Path,
+    file: _Path,
+    *,
+    allow: Sequence[str] | None = None,
+    variables: Sequence[str] | None = None,
+    pack: _Path | None = None,
+    text: bool = True,
+    force: bool = False,
+) -> dict[str, Any]: ...
+def update_script(file: _Path, run: Run | _Path, *, text: bool = True) -> int: ...
+def replay(
+    file: _Path,
+    device: str | Game | SampleGame,
+    *,
+    variables: dict[str, str] | None = None,
+    pack: Pack | _Path | None = None,
+    allow: Sequence[str] | None = None,
+    model: str | None = None,
+    model_url: str | None = None,
+    model_timeout: float | None = None,
+    images: bool = True,
+    max_tokens: int | None = None,
+    text: bool = True,
+    out: _Path | None = None,
+    save: bool = True,
+    on_step: Callable[[Step], object] | None = None,
+) -> Run: ...
+
+@final
+class Recording:
+    def __new__(cls, out: _Path | None = None, *, keep_text: bool = False) -> Recording: ...
+    def frame(self, image: _Image, time: float) -> None: ...
+    def pointer(self, at: Sequence[float], down: bool, time: float) -> None: ...
+    def key(self, key: str, time: float, hold: float = 0.0) -> None: ...
+    def type(self, text: str, time: float) -> None: ...
+    def finish(self) -> Run: ...
+
 @final
 class Run:
     def __new__(cls, folder: _Path) -> Run: ...
@@ -381,6 +427,12 @@ class Run:
     def steps(self) -> list[Step]: ...
     @property
     def notes(self) -> list[str]: ...
+    @property
+    def healed(self) -> list[dict[str, Any]]: ...
+    @property
+    def values(self) -> dict[str, int | float | str | None]: ...
+    @property
+    def checks(self) -> list[dict[str, Any]]: ...
     @property
     def folder(self) -> Path | None: ...
     @property

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Runtime.InteropServices;
 using Tapsight.Interop;
 
@@ -10,6 +11,9 @@ namespace Tapsight
         public Pack Pack;
         /// <summary>At most one of these: the pack's workflow or mission, or a goal in words for a chooser.</summary>
         public string Workflow, Mission, Goal;
+        /// <summary>A script to replay in place of those, and the values of its variables.</summary>
+        public Script Script;
+        public IReadOnlyDictionary<string, string> Variables;
         /// <summary>Where the trace, its frames and junit.xml go.</summary>
         public string Folder;
         /// <summary>The game chooses, when a poll gives <see cref="RequestKind.Choose"/>.</summary>
@@ -38,10 +42,13 @@ namespace Tapsight
         {
             Library.CheckVersion();
             var pack = options.Pack?.Handle;
-            bool held = false;
+            var script = options.Script?.Handle;
+            bool held = false, scripted = false;
             pack?.DangerousAddRef(ref held);
+            script?.DangerousAddRef(ref scripted);
             fixed (byte* workflow = Library.Utf8(options.Workflow), mission = Library.Utf8(options.Mission), goal = Library.Utf8(options.Goal),
-                folder = Library.Utf8(options.Folder), model = Library.Utf8(options.Model), url = Library.Utf8(options.ModelUrl), json = Library.Utf8(options.Json))
+                folder = Library.Utf8(options.Folder), model = Library.Utf8(options.Model), url = Library.Utf8(options.ModelUrl), json = Library.Utf8(options.Json),
+                variables = Library.Utf8(Script.Json(options.Variables)))
             {
                 var raw = new ts_play_options
                 {
@@ -54,6 +61,8 @@ namespace Tapsight
                     model = model,
                     model_url = url,
                     json = json,
+                    script = scripted ? script.DangerousGetHandle() : IntPtr.Zero,
+                    variables = variables,
                     host_chooses = options.HostChooses ? 1u : 0u,
                     check_board = options.CheckBoard ? 1u : 0u,
                     read_text = options.ReadText ? 1u : 0u,
@@ -61,7 +70,11 @@ namespace Tapsight
                     find_characters = options.FindCharacters ? 1u : 0u,
                 };
                 try { Library.Check(Native.ts_session_start(&raw, out handle)); }
-                finally { if (held) pack.DangerousRelease(); }
+                finally
+                {
+                    if (held) pack.DangerousRelease();
+                    if (scripted) script.DangerousRelease();
+                }
             }
         }
 

@@ -1,5 +1,6 @@
 using System;
 using System.Collections;
+using System.Collections.Generic;
 using System.Globalization;
 using System.IO;
 using UnityEngine;
@@ -50,7 +51,17 @@ namespace Tapsight
         bool quitAtEnd;
 
         /// <summary>Begins a run. A test yields what this returns, and then reads <see cref="Passed"/>.</summary>
-        public IEnumerator Play(string workflow = null, string mission = null)
+        public IEnumerator Play(string workflow = null, string mission = null) => Begin(new SessionOptions
+        {
+            Workflow = string.IsNullOrEmpty(workflow) ? null : workflow,
+            Mission = string.IsNullOrEmpty(mission) ? null : mission,
+        });
+
+        /// <summary>The same for a script.</summary>
+        public IEnumerator Replay(Script script, IReadOnlyDictionary<string, string> variables = null) =>
+            Begin(new SessionOptions { Script = script, Variables = variables });
+
+        IEnumerator Begin(SessionOptions options)
         {
             End(false, "another run was begun");
             RunFolder = Path.Combine(Application.persistentDataPath, "tapsight-runs", DateTime.Now.ToString("yyyyMMdd-HHmmss", CultureInfo.InvariantCulture));
@@ -61,15 +72,11 @@ namespace Tapsight
                 hand = Hands.For(gameObject);
                 using (var loaded = pack == null ? null : Pack.FromBytes(pack.bytes))
                 {
-                    session = new Session(new SessionOptions
-                    {
-                        Pack = loaded,
-                        Workflow = string.IsNullOrEmpty(workflow) ? null : workflow,
-                        Mission = string.IsNullOrEmpty(mission) ? null : mission,
-                        Folder = RunFolder,
-                        HostChooses = Chooser != null,
-                        CheckBoard = true,
-                    });
+                    options.Pack = loaded;
+                    options.Folder = RunFolder;
+                    options.HostChooses = Chooser != null;
+                    options.CheckBoard = true;
+                    session = new Session(options);
                 }
                 Application.logMessageReceivedThreaded += OnLog;
                 StartCoroutine(Run(session));

@@ -15,6 +15,7 @@ static unsafe class Program
         FindsACellThatIsDrawnWrong();
         MakesNoGarbage();
         Plays(File.ReadAllBytes(arguments[0]), arguments[1]);
+        Replays.RecordsAndReplays(Check);
         Library.Shutdown();
     }
 

@@ -52,6 +52,20 @@ pub fn read_document<T: DeserializeOwned + Default>(file: &str, bytes: &[u8]) ->
     problems.or(value)
 }
 
+/// The line of each path of keys and indices in such a file, or of as much of the path as it has.
+pub fn lines_of<'a>(bytes: &[u8], paths: impl Iterator<Item = &'a [String]>) -> Vec<Option<usize>> {
+    let root = text::decode(bytes).and_then(|text| Node::parse(&text)).ok();
+    let line = |path: &[String]| {
+        let root = root.as_ref()?;
+        Some(
+            path.iter()
+                .fold(root, |node, key| key.parse().map_or_else(|_| node.key(key), |index| node.item(index)))
+                .line,
+        )
+    };
+    paths.map(line).collect()
+}
+
 impl Pack {
     /// Reads and checks a pack. `decode` turns a picture's file into pixels.
     pub fn read(files: &Files, decode: Decode) -> Result<Self, Problems> {

@@ -62,6 +62,23 @@ fn scaled(rect: Rect, scale: f32) -> Rect {
     Rect::from(<[usize; 4]>::from(rect).map(|side| (side as f32 * scale) as usize))
 }
 
+/// The screen that a step expected, with its target, and at the same height the one that came.
+pub fn beside(expected: &Image, target: Option<Rect>, actual: &Image) -> Result<Image> {
+    let height = expected.height().min(actual.height());
+    let half = |image: &Image, target: Option<Rect>, label: &str, color: Color| {
+        let scale = height as f32 / image.height() as f32;
+        let width = ((image.width() as f32 * scale) as usize).max(1);
+        let mut canvas = Canvas::new(&Shrinker::new().shrink(&image.frame(), width, height));
+        target.into_iter().for_each(|rect| _ = canvas.outline(scaled(rect, scale), color));
+        let whole = Rect::new(0, 0, width, height);
+        canvas.outline(whole, color).tag(whole, label, color);
+        canvas.finish()
+    };
+    let (left, right) = (half(expected, target, "expected", Color::GREEN), half(actual, None, "actual", Color::RED));
+    let rows: Vec<&[u8]> = left.frame().rows().zip(right.frame().rows()).flat_map(<[_; 2]>::from).collect();
+    Ok(Image::new(rows.concat(), left.width() + right.width(), height, left.format())?)
+}
+
 /// One step of the run in `folder`, drawn on its frame: the choice in green, the other candidates in white, and in red
 /// those that a guard removed.
 pub fn draw_step(folder: &Path, step: &Step) -> Result<Image> {

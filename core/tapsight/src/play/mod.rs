@@ -5,12 +5,13 @@ mod churn;
 #[cfg(feature = "sample")]
 mod demo;
 pub(crate) mod drawing;
-mod light;
+pub(crate) mod light;
 mod parts;
 mod perceiver;
 mod player;
 mod scenes;
 mod session;
+pub(crate) mod veil;
 mod worker;
 
 #[cfg(feature = "sample")]

@@ -12,6 +12,18 @@ impl Setup {
         Self { text: Some(std::sync::Arc::new(on_demand::Text)), ..self }
     }
 
+    /// The same with the default embedder, which is loaded when a replay first needs it. A run that reads no text
+    /// loads no model.
+    #[cfg(feature = "models")]
+    pub(crate) fn healing(self) -> Result<Self> {
+        if self.text.is_none() || self.embedder.is_some() {
+            return Ok(self);
+        } else if !self.pack.galleries.is_empty() {
+            return self.identifying(false);
+        }
+        Ok(Self { embedder: Some(crate::identity::Embedder::new(std::sync::Arc::new(on_demand::Pictures))), ..self })
+    }
+
     /// The same with the default embedder, if the pack has galleries or `characters` are to be found. Where its model
     /// cannot be had, galleries go unused, and characters are an error.
     #[cfg(feature = "models")]
@@ -27,8 +39,22 @@ impl Setup {
 /// A run that only plays a board neither downloads nor loads a model.
 #[cfg(feature = "models")]
 mod on_demand {
+    use crate::identity::{Embed, Features};
+    use crate::models::{Dinov2, Precision};
     use crate::text::{ReadText, TextLine};
     use crate::{Frame, Rect, TextReader, VisionError};
+
+    pub struct Pictures;
+
+    impl Embed for Pictures {
+        fn name(&self) -> String {
+            Dinov2::shared(Precision::default()).map(|model| model.name()).unwrap_or_default()
+        }
+
+        fn features(&self, pictures: &[Frame<'_>]) -> Result<Vec<Features>, VisionError> {
+            Dinov2::shared(Precision::default())?.features(pictures)
+        }
+    }
 
     pub struct Text;
 

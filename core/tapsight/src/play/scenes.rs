@@ -9,6 +9,7 @@ use tapsight_runs::frame_name;
 
 use super::Supplied;
 use super::cast::Cast;
+use super::veil::Veil;
 use crate::marks::{Given, MarkFinder};
 use crate::screen::{changed_regions, scroll_offset};
 use crate::text::ReadText;
@@ -40,6 +41,7 @@ pub struct Scenes {
     pub kept: Option<Arc<Shot>>,
     /// What the user should be told.
     pub notes: Vec<String>,
+    pub veil: Veil,
 }
 
 impl Scenes {
@@ -60,12 +62,13 @@ impl Scenes {
             latest: None,
             kept: None,
             notes: Vec::new(),
+            veil: Veil::default(),
         }
     }
 
     pub fn look(&mut self, frame: &Frame<'_>, look: Look, board: Option<&Board>, supplied: &Supplied) -> Result<Scene> {
         // The frame is only lent, and the agent decides later whether it is stored or shown to a model.
-        let image = frame.to_image();
+        let mut image = frame.to_image();
         let (name, from) = (frame_name(&image), (look, supplied.elements.clone(), board.cloned()));
         let mut scene = match self.latest.as_ref().filter(|last| last.scene.frame == name && last.from == from) {
             Some(last) => last.scene.clone(),
@@ -78,6 +81,7 @@ impl Scenes {
             let scroll = may_scroll.then(|| scroll_offset(&kept.image.frame(), frame).ok()).flatten().flatten();
             scene.scrolled = scroll.is_some_and(|scroll| (scroll.dx, scroll.dy) != (0, 0));
         }
+        self.veil.hide(&mut image, &mut scene);
         self.latest = Some(Arc::new(Shot { image, scene: scene.clone(), from }));
         let counts = supplied.values.iter().filter_map(|(name, value)| Some((name.clone(), value.as_i64()?)));
         scene.sight.counters.extend(counts);

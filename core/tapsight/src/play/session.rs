@@ -200,6 +200,7 @@ impl Session {
 
     /// An error that the pack allows becomes a note, the first time that it comes.
     fn log(&mut self, error: &str) {
+        let error = &*self.perceiver.scenes.veil.scrub(error);
         match self.allowed.iter_mut().find(|(text, _)| error.contains(text.as_str())) {
             None => self.errors.push(error.into()),
             Some((_, noted)) if *noted => {}
@@ -224,7 +225,11 @@ impl Session {
         }
         match &request {
             Request::Act(Action::Hover { .. }) => {}
-            Request::Act(_) => self.perceiver.acted(now),
+            Request::Act(Action::Text { .. }) => self.perceiver.acted(now),
+            Request::Act(action) => {
+                self.perceiver.scenes.veil.input(action.path().map(|(at, _)| at));
+                self.perceiver.acted(now);
+            }
             Request::Ask(_) | Request::Choose(_) => self.asked = Some(Instant::now()),
             _ => {}
         }
@@ -243,6 +248,14 @@ impl Session {
                 scenes.kept.clone_from(&scenes.latest);
                 if let Some((recorder, shot)) = self.recorder.as_mut().zip(scenes.kept.as_ref()) {
                     timed(&mut self.time.trace, || recorder.frame(&shot.scene.frame, &shot.image))?;
+                }
+            }
+            Notice::Secret(text) => {
+                scenes.latest.iter().for_each(|shot| scenes.veil.typing_secret(&shot.image, text.clone()))
+            }
+            Notice::Compare { expected, rect, name } => {
+                if let Some((recorder, shot)) = self.recorder.as_mut().zip(scenes.latest.as_ref()) {
+                    recorder.frame(name, &drawing::beside(&crate::files::decode(&expected)?, rect, &shot.image)?)?;
                 }
             }
             Notice::Event(event) => self.record(event)?,

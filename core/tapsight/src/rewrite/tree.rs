@@ -60,8 +60,11 @@ impl Node {
         indices.iter().fold(self, |node, &index| &node.children[index])
     }
 
-    /// The index of the child with this key.
+    /// The index of the child with this key. In a list, a key is an index.
     pub fn find(&self, key: &str) -> Option<usize> {
+        if self.shape == Shape::List {
+            return key.parse().ok().filter(|&index| index < self.children.len());
+        }
         let plain = |key: &str| key.to_lowercase().replace(['-', ' '], "_");
         let loosely = !OF_NAMES.contains(&plain(&self.key).as_str());
         self.children.iter().position(|child| child.key == key || (loosely && plain(&child.key) == key))
