@@ -52,7 +52,11 @@ impl Context {
         let waited = entry.is_some_and(|entry| entry.intent == Intent::Wait);
         let effect = match (self.hand.verdict.take(), &after) {
             _ if actions.is_empty() && !waited => Effect::Withheld,
-            (Some(Effect::Unknown) | None, Ok(after)) => difference(&turn.seen, after),
+            (Some(Effect::Unknown) | None, Ok(after)) => match difference(&turn.seen, after) {
+                // A walk changes nothing that can be read.
+                Effect::Nothing if self.hurry.is_some() && !after.scene.changed.is_empty() => Effect::Changed,
+                effect => effect,
+            },
             (verdict, _) => verdict.unwrap_or(Effect::Unknown),
         };
         self.learn(&turn, choice.as_ref().zip(entry), effect, &latest);

@@ -81,7 +81,11 @@ impl Context {
             return Ok(seen);
         }
         if let Some(limit) = self.hurry {
-            self.calm_within(limit).await?;
+            if limit > GLANCE {
+                self.calm_within(limit).await?
+            } else {
+                self.link.sleep(limit).await?
+            }
             let observation = self.link.look(Look::Marks).await?;
             return Ok(self.adopt(observation));
         }
@@ -182,7 +186,7 @@ impl Context {
     }
 
     /// The same for no longer than `limit`.
-    pub async fn calm_within(&mut self, limit: Duration) -> Flow<()> {
+    async fn calm_within(&mut self, limit: Duration) -> Flow<()> {
         let start = self.link.now();
         let mut since = start;
         loop {
@@ -198,7 +202,7 @@ impl Context {
                 Motion::Moving | Motion::Unmoved if now - since >= limit => return Ok(()),
                 Motion::Moving | Motion::Unmoved => {}
             }
-            self.link.sleep(GLANCE.min(limit)).await?;
+            self.link.sleep(GLANCE).await?;
         }
     }
 
