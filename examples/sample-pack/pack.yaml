@@ -84,6 +84,10 @@ counters:
 gestures:
   hammer: {drag: [hammer, board], screens: level, about: Breaks one cell and costs no move}
 
+# For scripts that walk in the meadow. `tapsight roam` finds the keys out for itself.
+controls:
+  hero: hero
+
 # The built-in guards go by words. These hold where nothing is read.
 guards:
   purchase: {templates: gem-price, screens: [purchase, offer, notice]}

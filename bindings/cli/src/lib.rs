@@ -22,6 +22,7 @@ mod playtest;
 mod read;
 mod replay;
 mod report;
+mod script;
 mod suite;
 mod trace;
 
@@ -71,6 +72,10 @@ enum Command {
     Script(replay::ScriptArgs),
     /// Replay a script: each step waits for its screen, and finds its target again
     Replay(Box<replay::ReplayArgs>),
+    /// Run a Luau script on a game, in a sandbox and under the guards
+    Exec(Box<script::ExecArgs>),
+    /// Let a model set itself tasks and write scripts for them, and keep those that work as skills
+    Roam(Box<script::RoamArgs>),
     /// Read a run's trace, also that of a run that was killed
     Trace(trace::Args),
     /// Put saved boards to several models, both as a choice and for raw coordinates
@@ -124,6 +129,8 @@ impl Command {
             Self::Record(args) => replay::record(&args),
             Self::Script(args) => replay::script(args),
             Self::Replay(args) => replay::replay(*args),
+            Self::Exec(args) => script::exec(&args),
+            Self::Roam(args) => script::roam(*args),
             Self::Trace(args) => trace::run(&args),
             Self::Compare(args) => compare::run(args),
             Self::Learn(args) => learn::run(args),

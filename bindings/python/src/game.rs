@@ -6,28 +6,44 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 use tapsight::screen::seconds;
-use tapsight::{Action, AppState, Failure, PixelFormat, Point, Target, Wanted};
+use tapsight::{Action, AppState, Chooser, Failure, PixelFormat, Point, Target, Wanted};
 
 use crate::errors::{DeviceError, InputError, OrRaise, in_range};
 use crate::geometry::{BoxArg, BoxTuple, box_tuple};
 use crate::pack::plain;
 use crate::picture::Picture;
+use crate::script::{self, ScreenElement};
 use crate::shared::Shared;
 use crate::templates::Template;
 
+pyo3::import_exception!(tapsight.errors, GuardError);
 pyo3::import_exception!(tapsight.errors, ScreenError);
 
 /// Connects to "adb[:SERIAL]", "webdriver:URL", "desktop[@TITLE]", "x11[:DISPLAY][@TITLE]" or "sample[:SEED][@WxH]".
 ///
 /// `capabilities` are a WebDriver session's: a dict, JSON text or a file. Use it in a `with` block, or `close` it.
+///
+/// `pack`, `allow` and the model are as for `play`, and serve `caption_screen`, `detect_screen_elements`, `press_key`,
+/// `click_at` and `move_toward`.
 #[pyfunction]
-#[pyo3(signature = (device, capabilities = None, *, timeout = None))]
+#[pyo3(signature = (
+    device, capabilities = None, *, timeout = None, pack = None, allow = None, model = None, model_url = None,
+    model_timeout = None, images = true,
+))]
+#[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 fn connect(
     py: Python<'_>,
     device: &str,
     capabilities: Option<Bound<'_, PyAny>>,
     timeout: Option<f64>,
+    pack: Option<Bound<'_, PyAny>>,
+    allow: Option<Vec<String>>,
+    model: Option<String>,
+    model_url: Option<String>,
+    model_timeout: Option<f64>,
+    images: bool,
 ) -> PyResult<Py<Game>> {
+    let player = script::player(py, pack.as_ref(), allow, Chooser::named(model, model_url, model_timeout, images))?;
     let timeout = timeout.map(|timeout| seconds(timeout, "timeout")).transpose().or_raise()?;
     let as_text = |given: Bound<'_, PyAny>| match given.extract::<PathBuf>() {
         Ok(text) => Ok(text.to_string_lossy().into_owned()),
@@ -38,6 +54,7 @@ fn connect(
     let mut game = tapsight::Game::new(
         py.detach(|| tapsight::connect_with(device, &capabilities.unwrap_or_default())).or_raise()?,
     );
+    game.equip(player).or_raise()?;
     game.timeout = timeout.unwrap_or(game.timeout);
     // The exception stays pending until `Game::with` takes it.
     game.cancelled = || Python::attach(|py| py.check_signals().map_err(|error| error.restore(py)).is_err());
@@ -63,6 +80,7 @@ impl Game {
         match self.0.with(py, |game| game.as_mut().map(call)).ok_or_else(closed)? {
             Ok(result) => Ok(result),
             Err(Failure::Error(error)) => Err(error).or_raise(),
+            Err(Failure::Guarded(why)) => Err(GuardError::new_err(why)),
             Err(Failure::Cancelled) => Err(PyErr::fetch(py)),
             Err(Failure::Missed(miss)) => {
                 Err(ScreenError::new_err((miss.to_string(), Picture::from(miss.picture), miss.path)))
@@ -94,6 +112,9 @@ fn wanted(given: &Bound<'_, PyAny>) -> PyResult<Wanted> {
     }
     if let Ok(found) = given.cast::<Found>() {
         return Ok(Wanted::Point(found.get().0.rect.center()));
+    }
+    if let Ok(element) = given.cast::<ScreenElement>() {
+        return Ok(Wanted::Point(element.get().0.center()));
     }
     if let Ok(template) = given.cast::<Template>() {
         return Ok(Wanted::Template(template.get().0.clone()));
@@ -201,7 +222,7 @@ impl Game {
         Ok(self.find(target, options)?.is_some())
     }
 
-    /// Waits for the target. Raises ScreenError, with the frame and the nearest miss, if it does not come.
+    /// Waits for the target, which may also name an icon of the pack. Raises ScreenError, with the frame, if it does not come.
     #[pyo3(signature = (target, **options))]
     fn wait_for(&self, target: &Bound<'_, PyAny>, options: Option<&Bound<'_, PyDict>>) -> PyResult<Found> {
         let (py, target) = (target.py(), aimed(target, options)?);
@@ -259,6 +280,36 @@ impl Game {
         self.with(start.py(), |game| game.drag(&from, &to))
     }
 
+    /// Asks the model about the screen, and gives data that fits a JSON Schema, or an instance of a Pydantic model.
+    fn caption_screen<'py>(&self, prompt: &str, schema: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        script::fitting(schema, |json| self.with(schema.py(), |game| game.caption_screen(prompt, json)))
+    }
+
+    /// Everything that fits a description. The name of a known icon, or a text in view, needs no model.
+    fn detect_screen_elements(&self, py: Python<'_>, description: &str) -> PyResult<Vec<ScreenElement>> {
+        Ok(self.with(py, |game| game.detect_screen_elements(description))?.into_iter().map(ScreenElement).collect())
+    }
+
+    /// Like `press`, under the guards. Raises GuardError where one objects.
+    #[pyo3(signature = (key, hold = 0.0))]
+    fn press_key(&self, py: Python<'_>, key: &str, hold: f64) -> PyResult<()> {
+        let hold = seconds(hold, "hold").or_raise()?;
+        self.with(py, |game| game.press_key(key, hold))
+    }
+
+    /// Clicks an element that is still there, the one thing that a description finds, or a point, under the guards.
+    #[pyo3(signature = (target, y = None))]
+    fn click_at(&self, target: &Bound<'_, PyAny>, y: Option<f32>) -> PyResult<()> {
+        let aim = y.map_or_else(|| script::aim(target), |y| Ok(Point { x: target.extract()?, y }.into()))?;
+        self.with(target.py(), |game| game.click_at(aim))
+    }
+
+    /// Walks the hero up to an element, or to the nearest thing that a description finds.
+    fn move_toward(&self, target: &Bound<'_, PyAny>) -> PyResult<()> {
+        let aim = script::aim(target)?;
+        self.with(target.py(), |game| game.move_toward(aim))
+    }
+
     /// Types into whatever has the focus.
     fn r#type(&self, py: Python<'_>, text: String) -> PyResult<()> {
         self.perform(py, Action::Text { text })
@@ -303,7 +354,7 @@ impl Game {
 
 /// Where a target is.
 #[pyclass(frozen, module = "tapsight")]
-struct Found(tapsight::Found);
+pub struct Found(pub tapsight::Found);
 
 #[pymethods]
 impl Found {

@@ -23,6 +23,7 @@ mod replay;
 mod run;
 mod sample;
 mod screen;
+mod script;
 mod shared;
 mod study;
 mod suite;
@@ -72,6 +73,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     run::register(module)?;
     sample::register(module)?;
     screen::register(module)?;
+    script::register(module)?;
     study::register(module)?;
     suite::register(module)?;
     swaps::register(module)?;

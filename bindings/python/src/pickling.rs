@@ -20,6 +20,7 @@ use crate::marks::{Element, Mark, Marks};
 use crate::picture::Picture;
 use crate::run::{Run, Step};
 use crate::screen::{Diff, ScreenState};
+use crate::script::ScreenElement;
 use crate::shared::Shared;
 use crate::swaps::{Rules, Swap};
 use crate::templates::{Hit, NearMiss, Template, TemplateSet};
@@ -74,6 +75,7 @@ as_json! {
     Number: |it| &it.0, Number;
     Rules: |it| &it.0, Rules;
     Run: |it| it, |run| run;
+    ScreenElement: |it| &it.0, ScreenElement;
     ScreenState: |it| it, |state| state;
     Sighting: |it| &it.0, Sighting;
     Step: |it| it, |step| step;

@@ -105,6 +105,21 @@ impl Run {
         plain(py, &self.replayed().checks)
     }
 
+    /// Each script that ran, as a dict of name, source, written, output, result, error, steps and frame.
+    #[getter]
+    fn scripts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let scripts =
+            self.events.iter().filter_map(|event| if let Event::Script(it) = event { Some(it) } else { None });
+        plain(py, &scripts.collect::<Vec<_>>())
+    }
+
+    /// Each task of `roam`, as a dict of task, check, done, reason, learnt, step and frame.
+    #[getter]
+    fn tasks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let tasks = self.events.iter().filter_map(|event| if let Event::Task(it) = event { Some(it) } else { None });
+        plain(py, &tasks.collect::<Vec<_>>())
+    }
+
     /// Its totals and missions, as the last line of its trace has them.
     fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         plain(py, &self.summary)

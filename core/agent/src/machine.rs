@@ -117,9 +117,10 @@ impl Agent {
         Ok(Self { link, behaviour, open: None })
     }
 
-    /// Gives it what runs a pack's scripts. Without that, a mission that has one could not run.
-    pub fn run_scripts_with(&mut self, run_script: RunScript) {
+    /// The same with what runs a pack's scripts. Without that, a mission that has one could not run.
+    pub fn with_scripts(self, run_script: RunScript) -> Self {
         self.link.mailbox().run_script = Some(run_script);
+        self
     }
 
     /// What to run on the frame that answers [`Request::Observe`], for [`Observation::finding`].

@@ -110,6 +110,10 @@ fn feed_back(folder: impl AsRef<Path>, pack: Arc<Pack>) -> Result<Vec<Event>> {
     if let Some(name) = behaviour {
         return Err(Error::read(&path, format_args!("only play can be decided again, and this run is {name:?}")));
     }
+    let is_scripted = |event: &Event| matches!(event, Event::Mission { name, .. } if pack.missions.get(name).is_some_and(|it| it.has_scripts()));
+    if Trace::read(&folder)?.events.iter().any(is_scripted) {
+        return Err(Error::read(&path, "a mission that has scripts cannot be decided again"));
+    }
     let mut agent = Agent::new(options, pack).map_err(|cause| Error::read(&path, cause))?;
     let (mut events, mut board) = (Vec::new(), Board::default());
     while let Some(Line { polls, mut reply, cells }) = lines.next()? {

@@ -34,6 +34,8 @@ mod play;
 pub mod replay;
 #[cfg(feature = "editor")]
 mod rewrite;
+#[cfg(feature = "script")]
+pub mod script;
 #[cfg(feature = "study")]
 mod server;
 #[cfg(feature = "suite")]

@@ -31,7 +31,10 @@ pub fn pack_from_files(files: Files) -> Result<Pack> {
 }
 
 fn read(name: String, files: Result<Files, Problems>) -> Result<Pack> {
-    files.and_then(|files| Pack::read(&files, decode_picture)).map_err(|problems| Error::Pack { name, problems })
+    let pack = files.and_then(|files| Pack::read(&files, decode_picture));
+    #[cfg(feature = "script")]
+    let pack = pack.and_then(crate::script::compiled);
+    pack.map_err(|problems| Error::Pack { name, problems })
 }
 
 /// A pack's problems name the file themselves.

@@ -8,6 +8,7 @@ from . import _onnxruntime
 from ._native import *  # noqa: F403
 from ._native import __version__ as __version__
 from .errors import DeviceError as DeviceError
+from .errors import GuardError as GuardError
 from .errors import ImageError as ImageError
 from .errors import InputError as InputError
 from .errors import ModelError as ModelError

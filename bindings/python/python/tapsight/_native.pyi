@@ -412,6 +412,10 @@ class Recording:
 class Run:
     def __new__(cls, folder: _Path) -> Run: ...
     @property
+    def scripts(self) -> list[dict[str, Any]]: ...
+    @property
+    def tasks(self) -> list[dict[str, Any]]: ...
+    @property
     def passed(self) -> bool: ...
     @property
     def stop(self) -> str | None: ...
@@ -890,7 +894,7 @@ class Registry:
 
 # Devices
 
-_Target: TypeAlias = str | Template | Found | Sequence[float] | _Image
+_Target: TypeAlias = str | Template | Found | ScreenElement | Sequence[float] | _Image
 
 @type_check_only
 class _Search(TypedDict, total=False):
@@ -900,8 +904,67 @@ class _Search(TypedDict, total=False):
     exact: bool | None
 
 def connect(
-    device: str, capabilities: Mapping[str, object] | _Path | None = None, *, timeout: float | None = None
+    device: str,
+    capabilities: Mapping[str, object] | _Path | None = None,
+    *,
+    timeout: float | None = None,
+    pack: Pack | _Path | bytes | None = None,
+    allow: Sequence[str] | None = None,
+    model: str | None = None,
+    model_url: str | None = None,
+    model_timeout: float | None = None,
+    images: bool = True,
 ) -> Game: ...
+def exec(
+    file: _Path,
+    device: str | Game | SampleGame,
+    *,
+    pack: Pack | _Path | bytes | None = None,
+    allow: Sequence[str] | None = None,
+    timeout: float | None = None,
+    max_actions: int | None = None,
+    max_calls: int | None = None,
+    model: str | None = None,
+    model_url: str | None = None,
+    model_timeout: float | None = None,
+    images: bool = True,
+    out: _Path | None = None,
+) -> Run: ...
+def roam(
+    device: str | Game | SampleGame,
+    *,
+    pack: Pack | _Path | bytes | None = None,
+    goal: str | None = None,
+    tasks: int | Sequence[str] | None = None,
+    repairs: int | None = None,
+    steps: int | None = None,
+    memory: _Path | None = None,
+    allow: Sequence[str] | None = None,
+    timeout: float | None = None,
+    max_actions: int | None = None,
+    max_calls: int | None = None,
+    model: str | None = None,
+    model_url: str | None = None,
+    model_timeout: float | None = None,
+    images: bool = True,
+    max_tokens: int | None = None,
+    out: _Path | None = None,
+) -> Run: ...
+
+@final
+class ScreenElement:
+    @property
+    def box(self) -> _Box: ...
+    @property
+    def center(self) -> _Point: ...
+    @property
+    def name(self) -> str | None: ...
+    @property
+    def text(self) -> str | None: ...
+    @property
+    def count(self) -> int | None: ...
+    @property
+    def score(self) -> float: ...
 
 @type_check_only
 class _CaseOptions(TypedDict, total=False):
@@ -998,6 +1061,11 @@ class Game:
     def find(self, target: _Target, **options: Unpack[_Search]) -> Found | None: ...
     def exists(self, target: _Target, **options: Unpack[_Search]) -> bool: ...
     def wait_for(self, target: _Target, **options: Unpack[_Search]) -> Found: ...
+    def caption_screen(self, prompt: str, schema: object) -> Any: ...
+    def detect_screen_elements(self, description: str) -> list[ScreenElement]: ...
+    def press_key(self, key: str, hold: float = 0.0) -> None: ...
+    def click_at(self, target: ScreenElement | Found | str | Sequence[float] | float, y: float | None = None) -> None: ...
+    def move_toward(self, target: ScreenElement | str) -> None: ...
     def assert_exists(self, target: _Target, **options: Unpack[_Search]) -> Found: ...
     def assert_not_exists(self, target: _Target, **options: Unpack[_Search]) -> None: ...
     def tap(self, target: _Target, **options: Unpack[_Search]) -> None: ...

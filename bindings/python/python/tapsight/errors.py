@@ -38,6 +38,10 @@ class ModelError(TapsightError):
     """A model is missing, or would not run. The text says what to do."""
 
 
+class GuardError(TapsightError):
+    """A guard forbids an input, so nothing was sent. `allow` lifts one by its name."""
+
+
 class OutputError(TapsightError, OSError):
     """A file or folder cannot be written."""
 

@@ -22,6 +22,7 @@ const SCRIPT: &str = joined!(
     "inspector/viewer.js",
     "inspector/details.js",
     "inspector/summary.js",
+    "inspector/scripts.js",
     "inspector/keys.js",
     "inspector/main.js",
 );

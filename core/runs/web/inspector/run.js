@@ -24,9 +24,10 @@ function takeEntry(entry) {
     run.steps.push(stepRow(entry));
     if (mission) mission.last = run.steps.length;
   } else if (entry.event === "mission") {
-    run.missions.push({ ...entry, first: run.steps.length + 1, last: run.steps.length, goals: [], end: null });
+    run.missions.push({ ...entry, first: run.steps.length + 1, last: run.steps.length, goals: [], end: null, deeds: [] });
   } else if (entry.event === "goal") mission?.goals.push(entry);
   else if (entry.event === "mission_end" && mission) mission.end = entry;
+  else if (["script", "task", "control"].includes(entry.event)) mission?.deeds.push(entry);
   else if (entry.event === "note") run.notes.push(entry.text);
   else if (entry.event === "end") run.end = entry;
 }

@@ -26,6 +26,7 @@ function missionCard(mission) {
     ),
     h("p", mission.goal),
     end && h("p.soft", end.reason),
+    scriptsAndTasks(mission.deeds),
     h(".proofs", proofs),
   );
 }

@@ -9,8 +9,9 @@ mod skills;
 use std::collections::BTreeMap;
 
 use tapsight_agent::behaviour::{Behaviour, Context, End, Flow, Work, quote};
-use tapsight_pack::Mission;
+use tapsight_pack::{Mission, Pack};
 use tapsight_protocol::{Event, Stop, TaskEnd};
+use tapsight_vision::Error;
 
 use self::skills::Skills;
 use crate::element::QUOTED;
@@ -18,6 +19,8 @@ use crate::pilot::{Limits, Pilot};
 
 /// After this many failed tasks in a row, more would only cost tokens.
 const FAILURES_IN_A_ROW: usize = 3;
+/// The most names of icons that a prompt lists.
+const ICONS_NAMED: usize = 100;
 
 /// A run in which tasks are set, scripts are written for them, and those that work are kept as skills.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -42,6 +45,21 @@ impl Default for Roam {
     fn default() -> Self {
         let (skills, controls) = Default::default();
         Self { goal: None, tasks: Vec::new(), most_tasks: 10, repairs: 3, limits: Limits::default(), skills, controls }
+    }
+}
+
+impl Roam {
+    /// Refuses what cannot be done with or without a model, before a device is opened.
+    pub fn vet(&self, pack: &Pack, has_model: bool) -> Result<(), Error> {
+        let skills = Skills::new(pack, &self.skills);
+        let unknown = self.tasks.iter().find(|task| skills.checked_for(task).is_none());
+        Err(Error::BadInput(match unknown {
+            _ if self.tasks.iter().any(|task| task.trim().is_empty()) => "a task is empty".into(),
+            _ if has_model => return Ok(()),
+            Some(task) => format!("no skill does {}: name a model to write one", quote(task, QUOTED)),
+            None if self.tasks.is_empty() => "name a model to set tasks, or a task that a skill does".into(),
+            None => return Ok(()),
+        }))
     }
 }
 
@@ -87,17 +105,8 @@ struct Roaming<'a> {
 impl Roaming<'_> {
     async fn work(&mut self) -> Flow<String> {
         let roam = self.roam;
-        if !self.pilot.has_model() {
-            let unknown = roam.tasks.iter().find(|task| self.skills.checked_for(task).is_none());
-            if let Some(task) = unknown {
-                return Err(End::run(
-                    Stop::Unmet,
-                    format!("no skill does {}, and there is no model", quote(task, QUOTED)),
-                ));
-            } else if roam.tasks.is_empty() {
-                return Err(End::run(Stop::Unmet, "there is no model to set tasks"));
-            }
-        }
+        let checked = roam.vet(&self.pilot.context.pack, self.pilot.has_model());
+        checked.map_err(|cause| End::run(Stop::Unmet, cause.to_string()))?;
         for number in 0..if roam.tasks.is_empty() { roam.most_tasks } else { roam.tasks.len() } {
             let given = roam.tasks.get(number);
             let task = match given.and_then(|task| self.skills.checked_for(task)) {
@@ -152,9 +161,6 @@ impl Roaming<'_> {
         Ok(format!("{text}{screen}\n"))
     }
 }
-
-/// The most names of icons that a prompt lists.
-const ICONS_NAMED: usize = 100;
 
 /// A heading over a line for each item, or nothing.
 fn listing(title: &str, items: impl Iterator<Item = String>) -> String {

@@ -1,5 +1,7 @@
 //! A tester's short calls on a device: tap this, wait for that.
 
+#[cfg(feature = "script")]
+mod functions;
 mod log;
 mod search;
 mod target;
@@ -25,6 +27,9 @@ pub enum Failure {
     /// The screen was not as expected.
     #[error("{0}")]
     Missed(Box<Miss>),
+    /// A guard forbids the input, so nothing was sent.
+    #[error("{0}")]
+    Guarded(String),
     /// [`Game::cancelled`] said to stop waiting.
     #[error("the wait was cancelled")]
     Cancelled,
@@ -82,6 +87,8 @@ pub struct Game {
     /// The size of the last frame that the test was given or searched.
     size: Option<(usize, usize)>,
     log: Option<log::Log>,
+    #[cfg(feature = "script")]
+    functions: functions::Functions,
 }
 
 impl Game {
@@ -96,6 +103,8 @@ impl Game {
             last: None,
             size: None,
             log: None,
+            #[cfg(feature = "script")]
+            functions: functions::Functions::default(),
         }
     }
 
@@ -142,9 +151,14 @@ impl Game {
         Ok(found.into_iter().next())
     }
 
-    /// Waits for the target.
+    /// Waits for the target. Plain text that names an icon of the pack finds that icon.
     pub fn wait_for(&mut self, target: &Target) -> Result<Found, Failure> {
         let timeout = target.timeout.unwrap_or(self.timeout);
+        #[cfg(feature = "script")]
+        if let Some(name) = self.icon_named(target) {
+            let found = self.wait_for_element(name, Some(timeout))?;
+            return Ok(Found { rect: found.rect, text: found.text, score: found.score });
+        }
         let found = self.watch(target, false, timeout, |found| !found.is_empty())?.into_iter().next();
         let outcome = found.ok_or_else(|| self.absent(target, timeout));
         self.checked(format!("{target} appears"), outcome)

@@ -164,7 +164,7 @@ impl Game {
         self.missed(message + ".", canvas)
     }
 
-    fn missed(&self, message: String, canvas: Canvas) -> Failure {
+    pub(super) fn missed(&self, message: String, canvas: Canvas) -> Failure {
         let picture = canvas.finish();
         let save = || {
             let path = std::path::absolute(RunFolder::create(None).ok()?.path().join("missed.png")).ok()?;

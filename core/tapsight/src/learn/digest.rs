@@ -8,6 +8,7 @@ use tapsight_protocol::{Deed, Effect, Event, Step};
 use tapsight_runs::Trace;
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::skills::Find;
 use super::{VERSION, unreadable};
 use crate::Result;
 
@@ -19,6 +20,8 @@ pub struct Digest {
     pub folder: String,
     pub pack: Option<String>,
     pub episodes: Vec<Episode>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub finds: Vec<Find>,
 }
 
 /// One try at a mission.
@@ -66,12 +69,16 @@ impl Digest {
                         proof.condition.strip_prefix("screen: ").filter(|it| !it.contains(", ")).map(String::from);
                     moves.last_mut().into_iter().for_each(|last| last.to = last.to.take().or(screen.clone()));
                 }
+                // What a script does is no choice that advice could better.
+                Event::Script(script) => moves.retain(|it| it.step < script.steps.0),
+                Event::Task(_) | Event::Control(_) => moves.clear(),
                 Event::MissionEnd(end) => *passed = end.passed,
                 _ => {}
             }
         }
         let folder = path::absolute(folder).unwrap_or(folder.into()).display().to_string();
-        Ok(Self { version: VERSION, id, folder, pack: trace.header.pack, episodes })
+        let finds = trace.events.iter().filter_map(Find::of).collect();
+        Ok(Self { version: VERSION, id, folder, pack: trace.header.pack, episodes, finds })
     }
 }
 

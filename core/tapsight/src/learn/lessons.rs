@@ -30,6 +30,10 @@ pub enum Kind {
     Loop,
     /// Where an action leads, on a screen that no skill covers.
     Uncovered,
+    /// A script that did a task of `roam`.
+    Skill,
+    /// What a key did when `roam` tried it.
+    Control,
 }
 
 /// One thing that several runs show.

@@ -5,6 +5,7 @@ mod hindsight;
 mod lessons;
 mod proposal;
 mod routes;
+mod skills;
 mod wording;
 
 use std::collections::BTreeMap;
@@ -99,7 +100,9 @@ impl Memory {
                     (kept > 0).then(|| format!("{kept} lessons keep their own words, for want of a good answer")),
                 );
             }
-            proposals = [proposal::for_skills(lessons, &pack, folder)?, for_missions].concat();
+            proposals =
+                [proposal::for_skills(lessons, &pack, folder)?, for_missions, skills::proposals(&runs, &pack, folder)?]
+                    .concat();
         } else {
             notes.extend(lessons.iter().map(|it| format!("on {}, in {} runs: {}", it.screen, it.runs, it.text)));
             notes.push("name the pack, for routes to its goals and for changes that can be accepted".into());
@@ -108,6 +111,21 @@ impl Memory {
         let findings = Findings { runs: runs.len(), proposals, notes, report: self.folder.join("report.md") };
         write_whole(&findings.report, format!("{findings}\n").as_bytes())?;
         Ok(findings)
+    }
+
+    /// Gives `roam` the skills and the keys that the remembered runs with this pack have learnt.
+    #[cfg(feature = "script")]
+    pub fn recall(&self, pack: &Pack, roam: &mut crate::script::Roam) -> Result<()> {
+        let mut runs = self.remember(Vec::new())?;
+        runs.retain(|run| run.pack.as_deref().unwrap_or_default() == pack.manifest.name);
+        roam.skills.extend(skills::texts(&runs, Kind::Skill));
+        roam.controls.extend(skills::texts(&runs, Kind::Control));
+        Ok(())
+    }
+
+    /// Remembers a run of `roam`, and gives what it and those before it propose for the pack. A zipped pack takes none.
+    pub fn keep_roam(&self, run: &Path, pack: Option<&Path>) -> Result<Findings> {
+        self.learn(&[run.into()], pack.filter(|pack| pack.is_dir()), None, &mut || false)
     }
 
     /// Makes one proposed change to the pack in `folder`. It is refused if its file has changed since it was proposed.

@@ -115,7 +115,7 @@ fn tapped(label: &str) -> Option<String> {
 }
 
 impl Proposal {
-    fn new(folder: &Path, file: String, lines: Vec<String>, lessons: Vec<Lesson>) -> Result<Self> {
+    pub(super) fn new(folder: &Path, file: String, lines: Vec<String>, lessons: Vec<Lesson>) -> Result<Self> {
         let old = read(&inside(folder, &file)?)?;
         let text = old.as_deref().and_then(|bytes| decode_text(bytes).ok()).unwrap_or_default();
         let kept: Vec<&str> = text.lines().collect();

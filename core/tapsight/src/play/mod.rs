@@ -8,7 +8,7 @@ pub(crate) mod drawing;
 pub(crate) mod light;
 mod parts;
 mod perceiver;
-mod player;
+pub(crate) mod player;
 mod scenes;
 mod session;
 pub(crate) mod veil;

@@ -51,7 +51,7 @@ impl Player<'_> {
         Ok(self.completed().options.check(&self.setup.pack)?)
     }
 
-    pub(super) fn completed(&self) -> Setup {
+    pub(crate) fn completed(&self) -> Setup {
         let mut setup = self.setup.clone();
         (setup.options.chooser, setup.model) = match &self.chooser {
             Chooser::Policy => (ChooserKind::Policy, None),
@@ -73,7 +73,7 @@ impl Player<'_> {
         let mut setup = self.completed();
         let is_spelt_out = setup.behaviour.as_ref().is_some_and(|behaviour| behaviour.is_spelt_out());
         setup.options.whole_desktop = device.is_whole_desktop() && !is_spelt_out;
-        let mut host = Host { session: Session::new(setup)?, device, chooser: &mut self.chooser, elements: None };
+        let mut host = Host { session: &mut Session::new(setup)?, device, chooser: &mut self.chooser, elements: None };
         let (mut failure, mut broken_off) = (None, false);
         loop {
             let request = host.session.poll(host.device.now());
@@ -103,16 +103,16 @@ impl Player<'_> {
     }
 }
 
-struct Host<'a, 'b> {
-    session: Session,
-    device: &'a mut dyn Device,
-    chooser: &'a mut Chooser<'b>,
+pub(crate) struct Host<'a, 'b> {
+    pub session: &'a mut Session,
+    pub device: &'a mut dyn Device,
+    pub chooser: &'a mut Chooser<'b>,
     /// The device's elements, with the frame that they go with.
-    elements: Option<(Image, Vec<Element>)>,
+    pub elements: Option<(Image, Vec<Element>)>,
 }
 
 impl Host<'_, '_> {
-    fn serve(&mut self, request: Request, cancelled: &mut dyn FnMut() -> bool) -> Result<()> {
+    pub fn serve(&mut self, request: Request, cancelled: &mut dyn FnMut() -> bool) -> Result<()> {
         let reply = match (request, &mut *self.chooser) {
             (Request::Observe(look), _) => return self.look(look),
             (Request::Act(action), _) => refusal(self.device.perform(&action))?,
@@ -156,7 +156,7 @@ impl Host<'_, '_> {
 }
 
 /// An input that the device turned down, with nothing sent, is for the agent to deal with.
-fn refusal(result: Result<(), DeviceError>) -> Result<Option<Reply>> {
+pub(crate) fn refusal(result: Result<(), DeviceError>) -> Result<Option<Reply>> {
     match result {
         // Whether an input arrived over a lost connection shows on the screen, like any other effect.
         Ok(()) | Err(DeviceError::Uncertain(_)) => Ok(None),

@@ -94,6 +94,8 @@ impl Session {
     pub fn new(setup: Setup) -> Result<Self> {
         let Setup { options, behaviour, pack, hints, text, embedder, characters, folder, model, .. } = setup;
         let agent = Agent::behaving(behaviour.clone(), options.clone(), Arc::clone(&pack))?;
+        #[cfg(feature = "script")]
+        let agent = agent.with_scripts(tapsight_script::run_pack_script);
         let behaviour = behaviour.map(|behaviour| behaviour.name());
         let header = Header {
             version: VERSION,
