@@ -13,6 +13,7 @@ use crate::play::interruption;
 pub struct GatewayArgs {
     /// Any device, as for `play`; or a text game, as `pipe:COMMAND` or `terminal:COMMAND`; or `jsonl:COMMAND`
     #[arg(long, env = "TAPSIGHT_DEVICE", hide_env_values = true, required_unless_present = "config")]
+    #[arg(conflicts_with = "config")]
     device: Option<String>,
     /// Take the game, with all of its settings, from a play-test's file
     #[arg(long, value_name = "FILE")]

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use tapsight::Result;
 
 use crate::process::locate;
+use crate::round::is_round;
 use crate::{Game, Program, bad, unreadable};
 
 /// Folders that change by themselves, and are no part of a build.
@@ -47,8 +48,8 @@ impl Build {
     /// The fingerprints of the game itself.
     pub const GAME: [&str; 3] = ["files", "executable", "settings"];
 
-    /// `config` must be committed too. Nothing in `out` counts, since plays are written there.
-    pub fn of(game: &Game, program: &Program, config: Option<&Path>, out: &Path) -> Result<Self> {
+    /// `config` must be committed too. Nothing counts in a round's folder, or in `out`, where a lone play is written.
+    pub fn of(game: &Game, program: &Program, config: Option<&Path>, out: Option<&Path>) -> Result<Self> {
         let command = game.command()?;
         let missing = |word: &str| bad(format_args!("cannot find the game's program {word:?}"));
         let executable = command.first().map(|word| locate(word).ok_or_else(|| missing(word))).transpose()?;
@@ -56,8 +57,8 @@ impl Build {
         let listed = game.files.iter().chain(&game.pack).chain(&game.folder).map(|path| game.base.join(path));
         let roots: Vec<PathBuf> = named.chain(listed).collect();
 
-        let out = out.canonicalize().unwrap_or_else(|_| out.into());
-        let (mut files, mut entered) = (Vec::new(), BTreeSet::from([out.clone()]));
+        let out = out.and_then(|out| out.canonicalize().ok());
+        let (mut files, mut entered) = (Vec::new(), BTreeSet::from_iter(out));
         roots.iter().try_for_each(|root| walk(root, String::new(), &mut entered, &mut files))?;
         let hash = |path: &Path| of_file(path).map_err(|cause| unreadable(path, cause));
         let tapsight = hash(&program.code)?;
@@ -71,7 +72,7 @@ impl Build {
         let fingerprints =
             Self::GAME.into_iter().zip([digest_of(&files), own, settings]).chain([("tapsight", tapsight)]);
         let watched: Vec<PathBuf> = roots.into_iter().chain(executable).chain(config.map(PathBuf::from)).collect();
-        let (commit, uncommitted) = commit(&game.base, &watched, &out).unzip();
+        let (commit, uncommitted) = commit(&game.base, &watched).unzip();
         Ok(Self {
             commit,
             uncommitted: uncommitted.unwrap_or_default(),
@@ -102,7 +103,9 @@ fn walk(path: &Path, name: String, entered: &mut BTreeSet<PathBuf>, files: &mut 
     let failed = |cause| unreadable(path, cause);
     if path.is_file() {
         files.push((name, of_file(path).map_err(failed)?));
-    } else if (path.is_dir() || name.is_empty()) && entered.insert(path.canonicalize().map_err(failed)?) {
+    } else if (path.is_dir() && !is_round(path) || name.is_empty())
+        && entered.insert(path.canonicalize().map_err(failed)?)
+    {
         let leaves = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
         let leaves: BTreeSet<_> = leaves.map_err(failed)?;
         for leaf in leaves.iter().filter(|leaf| SKIPPED.iter().all(|skipped| *leaf != skipped)) {
@@ -113,7 +116,7 @@ fn walk(path: &Path, name: String, entered: &mut BTreeSet<PathBuf>, files: &mut 
 }
 
 /// The commit, and what differs from it: any tracked file, and a new file among those that are `watched`.
-fn commit(folder: &Path, watched: &[PathBuf], out: &Path) -> Option<(String, Vec<String>)> {
+fn commit(folder: &Path, watched: &[PathBuf]) -> Option<(String, Vec<String>)> {
     let git = |words: &[&str]| {
         let output = Command::new("git").arg("--no-optional-locks").args(words).current_dir(folder).output().ok()?;
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
@@ -125,7 +128,7 @@ fn commit(folder: &Path, watched: &[PathBuf], out: &Path) -> Option<(String, Vec
     let status = git(&["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"])?;
     let counts = |(state, name): &(&str, &str)| {
         let path = top.join(name);
-        let is_skipped = path.starts_with(out) || name.split('/').any(|part| SKIPPED.contains(&part));
+        let is_skipped = path.ancestors().any(is_round) || name.split('/').any(|part| SKIPPED.contains(&part));
         !is_skipped && (*state != "?? " || watched.iter().any(|root| path.starts_with(root)))
     };
     let changes = status.split('\0').filter_map(|entry| entry.split_at_checked("?? ".len())).filter(counts);

@@ -114,7 +114,7 @@ pub fn serve(game: &Game, out: &Path, program: &Program, interrupted: &AtomicBoo
     let opening = Opening::new(out)?;
     let stored = game.is_private().then(|| (game.clone(), game.base.clone()));
     let start =
-        Start { version: VERSION, build: Build::of(game, program, None, out)?, game: stored, ..Start::default() };
+        Start { version: VERSION, build: Build::of(game, program, None, Some(out))?, game: stored, ..Start::default() };
     let ((calls, called), (ready, is_ready), runtime) = (mpsc::channel(), mpsc::channel::<()>(), runtime()?);
     thread::spawn(move || {
         if is_ready.recv_timeout(START_WAIT) != Err(RecvTimeoutError::Disconnected) {

@@ -17,7 +17,7 @@ use tapsight::{
 };
 
 use super::filter::scrub;
-use super::{Backend, GOAL, NAME};
+use super::{Backend, GOAL, NAME, Opened};
 use crate::view::{Detail, Kind, Listed, Move, Status, Turn, View};
 use crate::{Game, refused, shorten};
 
@@ -30,7 +30,7 @@ struct Screen {
     agent: Option<JoinHandle<Result<Summary>>>,
 }
 
-pub fn open(game: &Game, folder: Option<RunFolder>) -> Result<(Box<dyn Backend>, Turn)> {
+pub fn open(game: &Game, folder: Option<RunFolder>) -> Result<Opened> {
     let ((picks, picked), (shown, turns)) = (mpsc::channel(), mpsc::channel());
     let setup = Setup {
         options: PlayOptions { allow: game.allow.clone(), ..PlayOptions::default() },

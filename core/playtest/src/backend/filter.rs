@@ -2,7 +2,7 @@
 
 use tapsight::Rect;
 use tapsight::agent::guards::Guards;
-use tapsight::pack::words::{narrow, says};
+use tapsight::pack::words::narrow;
 use tapsight::pack::{Condition, Facts, Sight};
 use tapsight::text::TextLine;
 
@@ -109,9 +109,7 @@ impl Filter {
                 Facts { sight: &Sight::default(), lines: Some(&lines), visited: &[], answers: &[], verdicts: &[] };
             finish.holds(&facts) == Some(true)
         };
-        self.finish
-            .as_ref()
-            .is_some_and(|finish| holds(finish, answer) && !(says(answer, typed) && holds(finish, typed)))
+        self.finish.as_ref().is_some_and(|finish| holds(finish, answer) && (!holds(finish, typed) || holds(finish, "")))
     }
 }
 

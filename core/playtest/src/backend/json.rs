@@ -7,9 +7,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tapsight::{Outcome, Result};
 
-use super::Backend;
 use super::filter::Filter;
 use super::lines::{Lines, Silence};
+use super::{Backend, Opened};
 use crate::fingerprint::digest_of;
 use crate::view::{Detail, Kind, Move, Refusal, Status, Turn, View};
 use crate::{Game, shorten};
@@ -43,7 +43,7 @@ struct JsonGame {
     ids: Vec<Value>,
 }
 
-pub fn open(game: &Game) -> Result<(Box<dyn Backend>, Turn)> {
+pub fn open(game: &Game) -> Result<Opened> {
     let mut json = JsonGame { filter: Filter::new(game)?, lines: Lines::start(game)?, ids: Vec::new() };
     let first = json.answer("");
     Ok((Box::new(json), first))

@@ -32,8 +32,11 @@ pub trait Backend {
     fn make(&mut self, made: &Move, reason: &str) -> Result<Turn>;
 }
 
+/// A game, and what it shows.
+pub type Opened = (Box<dyn Backend>, Turn);
+
 /// Starts a game, with its trace in `folder`, and gives what it shows first.
-pub fn open(game: &Game, folder: Option<RunFolder>) -> Result<(Box<dyn Backend>, Turn)> {
+pub fn open(game: &Game, folder: Option<RunFolder>) -> Result<Opened> {
     let (backend, first) = match game.wire() {
         Wire::Device => device::open(game, folder.clone())?,
         Wire::Pipe | Wire::Terminal => text::open(game)?,

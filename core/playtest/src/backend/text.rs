@@ -5,9 +5,9 @@ use std::time::Duration;
 use tapsight::Result;
 use tapsight::pack::words::says;
 
-use super::Backend;
 use super::filter::{Filter, plain};
 use super::lines::{Lines, Silence};
+use super::{Backend, Opened};
 use crate::fingerprint::digest;
 use crate::game::Wire;
 use crate::view::{Detail, Kind, Move, Refusal, Status, Turn, View};
@@ -42,7 +42,7 @@ struct TextGame {
     game: Game,
 }
 
-pub fn open(game: &Game) -> Result<(Box<dyn Backend>, Turn)> {
+pub fn open(game: &Game) -> Result<Opened> {
     let mut text = TextGame { filter: Filter::new(game)?, lines: Lines::start(game)?, game: game.clone() };
     let mut first = text.answer("");
     if game.wire() == Wire::Pipe && first.detail.private["output"] == "" && first.detail.trouble.contains("hung") {

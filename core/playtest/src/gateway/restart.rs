@@ -11,11 +11,11 @@ use tapsight::Result;
 use tapsight::runs::{RunFolder, TRACE};
 
 use super::Gateway;
-use crate::backend::{self, Backend};
+use crate::backend::{self, Opened};
 use crate::fingerprint::Build;
 use crate::history::{History, Pending};
 use crate::log::{self, Chain, Entry, Log, Start};
-use crate::view::{Refusal, Shown, Status, Turn, View};
+use crate::view::{Refusal, Shown, Status, View};
 use crate::{Game, refused, shorten};
 
 /// Enough of two views to see how they differ.
@@ -80,7 +80,7 @@ impl Opening {
     }
 }
 
-fn catch_up(game: &Game, history: &History, folder: RunFolder, exactly: bool) -> Result<(Box<dyn Backend>, Turn)> {
+fn catch_up(game: &Game, history: &History, folder: RunFolder, exactly: bool) -> Result<Opened> {
     let name = folder.path().display().to_string();
     let differs = |cause: String| refused(format_args!("the play in {name} cannot go on: {cause}"));
     if game.can_replay() {
@@ -96,11 +96,7 @@ fn catch_up(game: &Game, history: &History, folder: RunFolder, exactly: bool) ->
 }
 
 /// A new game that has been given the moves of `history`, or else the first public reply that differs.
-pub fn replay(
-    game: &Game,
-    history: &History,
-    folder: Option<RunFolder>,
-) -> Result<Result<(Box<dyn Backend>, Turn), String>> {
+pub fn replay(game: &Game, history: &History, folder: Option<RunFolder>) -> Result<Result<Opened, String>> {
     let (mut backend, mut turn) = backend::open(game, folder)?;
     if let Some((logged, _)) = history.opening.as_ref().filter(|(logged, _)| *logged != turn.view) {
         return Ok(Err(format!("the replay differs at the start: {}", difference(logged, &turn.view))));

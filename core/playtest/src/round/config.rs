@@ -181,9 +181,9 @@ impl Config {
         self.personas.iter().map(|persona| persona.name.clone()).collect()
     }
 
-    /// What a play that began now would be played on. `out` is the folder of rounds.
-    pub(crate) fn build(&self, program: &Program, out: &Path) -> Result<Build> {
-        let mut build = Build::of(&self.game, program, Some(&self.path), out)?;
+    /// What a play that began now would be played on.
+    pub(crate) fn build(&self, program: &Program) -> Result<Build> {
+        let mut build = Build::of(&self.game, program, Some(&self.path), None)?;
         let prompts: Vec<&String> = self.personas.iter().map(|persona| &persona.prompt).collect();
         build.fingerprints.extend([
             ("criteria".into(), digest_of(&(&self.criteria, self.names(), &self.game.finish))),

@@ -27,7 +27,7 @@ use self::verdict::Criteria;
 pub use self::verdict::Verdict;
 use crate::gateway::Opening;
 use crate::history::History;
-use crate::log::{VERSION, lock};
+use crate::log::{Chain, VERSION, lock};
 use crate::{Program, bad, refused, unreadable, unwritable};
 
 const PLAN: &str = "round.json";
@@ -58,7 +58,7 @@ impl Round {
     /// Makes the next numbered folder among the configuration's rounds.
     pub fn create(config: &Config, program: &Program) -> Result<Self> {
         config.check_players()?;
-        config.build(program, &config.out)?;
+        config.build(program)?;
         fs::create_dir_all(&config.out).map_err(|cause| unwritable(&config.out, cause))?;
         let mut number = numbered(&config.out).last().map_or(0, |(number, _)| *number);
         // Rounds that start together race for a number, and the loser takes the next.
@@ -132,7 +132,7 @@ impl Round {
             return Err(refused("the round was begun with other personas or criteria"));
         }
         config.check_players()?;
-        let (build, mut seats) = (config.build(program, self.parent())?, Vec::new());
+        let (build, mut seats) = (config.build(program)?, Vec::new());
         for persona in &config.personas {
             let folder = self.folder.join(&persona.name);
             let opening = Opening::new(&folder)?;
@@ -162,7 +162,7 @@ impl Round {
         self.folder.parent().unwrap_or(&self.folder)
     }
 
-    fn plays(&self) -> Result<Vec<(History, crate::log::Chain)>> {
+    fn plays(&self) -> Result<Vec<(History, Chain)>> {
         self.plan.personas.iter().map(|name| History::read(&self.folder.join(name)).map_err(refused)).collect()
     }
 
@@ -170,6 +170,11 @@ impl Round {
         let path = self.folder.join(RECORD);
         path.exists().then(|| load(&path)).transpose()
     }
+}
+
+pub(crate) fn is_round(folder: &Path) -> bool {
+    let is_number = folder.file_name().and_then(|name| name.to_str()?.parse::<u32>().ok()).is_some();
+    is_number && folder.join(PLAN).exists()
 }
 
 /// The folders in `parent` whose names are numbers, in order.

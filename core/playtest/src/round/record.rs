@@ -125,7 +125,7 @@ pub fn verify(
     };
     let start = play.0.start.clone().ok_or_else(|| bad(format_args!("there is no play in {name}")))?;
     let game = start.game.filter(|_| replays).map(|(game, base)| Game { base, ..game });
-    let build = game.as_ref().map(|game| Build::of(game, program, None, path)).transpose()?;
+    let build = game.as_ref().map(|game| Build::of(game, program, None, Some(path))).transpose()?;
     Ok(vec![Checked::of(&name, &play, game.as_ref().zip(build.as_ref()))?])
 }
 
@@ -134,7 +134,7 @@ impl Round {
     pub fn record(&self, program: &Program) -> Result<Summary> {
         let _lock = lock(&self.folder)?;
         let (config, plays) = (self.config()?, self.plays()?);
-        let today = config.build(program, self.parent())?;
+        let today = config.build(program)?;
         let is_as_planned = (config.names(), config.criteria) == (self.plan.personas.clone(), self.plan.criteria);
         if let Some(cause) = self.objection(&plays, &today, is_as_planned) {
             return Err(refused(format_args!("the round is not recorded, because {cause}")));
@@ -187,7 +187,7 @@ impl Round {
     fn verify(&self, replays: bool, program: &Program, only: Option<&str>) -> Result<Vec<Checked>> {
         let (_lock, record) = (lock(&self.folder)?, self.recorded()?);
         let config = replays.then(|| self.config()).transpose()?;
-        let build = config.as_ref().map(|config| config.build(program, self.parent())).transpose()?;
+        let build = config.as_ref().map(|config| config.build(program)).transpose()?;
         let mut found = Vec::new();
         for name in self.plan.personas.iter().filter(|name| only.is_none_or(|only| only == *name)) {
             let row = record.iter().flat_map(|record| &record.plays).find(|row| row.persona == *name);
