@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from conftest import EXAMPLES, HERE, SECRET, game, gateway, log, tapsight
+from play_rig import EXAMPLES, HERE, SECRET, game, gateway, log, tapsight
 from rigs import x11
 
 import tapsight as ts

@@ -11,11 +11,16 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from conftest import EXAMPLES, HERE, game, log, tapsight
+from play_rig import EXAMPLES, HERE, Project, game, log, tapsight
 
 import tapsight as ts
 
 ALONE = {"hasty": {}}
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
 
 
 def test_a_scripted_round_passes_and_fails_on_a_dead_end(project):

@@ -8,7 +8,6 @@ import sys
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-import pytest
 import yaml
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
@@ -98,8 +97,3 @@ class Project:
 
     def json(self, verb, *words, status=0, **options):
         return json.loads(self.do(verb, "--json", *words, status=status, **options).stdout)
-
-
-@pytest.fixture
-def project(tmp_path):
-    return Project(tmp_path)
