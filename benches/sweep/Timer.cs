@@ -3,9 +3,9 @@ using System;
 using System.Diagnostics;
 using System.Globalization;
 using System.Runtime.InteropServices;
-using Tapsight;
+using Tapsight.Interop;
 using static Tapsight.Library;
-using static Tapsight.Native;
+using static Tapsight.Interop.Native;
 
 static unsafe class Timer
 {
