@@ -36,7 +36,7 @@ RIVALS = {
     "text": "RapidOCR",
     "embed": "DINOv2 at 224 px",
     "identify": "DINOv2 at 224 px",
-    "overlay": "OpenCV, with less drawn",
+    "overlay": "OpenCV, with no arrows",
     "save": "`cv2.imwrite`",
 }
 # What a binding may add to a call of a millisecond or more, and what the command may take of OpenCV's start.

@@ -73,6 +73,9 @@ def rivals(threads: int, box: Box) -> Jobs:
         drawn = level.copy()
         for row, col in np.ndindex(label["rows"], label["cols"]):
             at = int(label["x0"] + col * label["dx"]), int(label["y0"] + row * label["dy"])
+            corners = [(int(at[0] + side * label["dx"] / 2), int(at[1] + side * label["dy"] / 2)) for side in (-1, 1)]
+            for shade, part in ((0, 25), (255, 60)):
+                cv2.rectangle(drawn, *corners, (shade,) * 3, max(int(label["dx"] / part), 1), cv2.LINE_AA)
             cv2.circle(drawn, at, int(label["dx"] / 5), (0, 0, 0), -1, cv2.LINE_AA)
             cv2.putText(drawn, "a", at, cv2.FONT_HERSHEY_SIMPLEX, label["dx"] / 90, (255, 255, 255), 2, cv2.LINE_AA)
         return drawn

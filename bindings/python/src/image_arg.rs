@@ -41,6 +41,14 @@ impl ImageArg {
         }
     }
 
+    /// The pixels, to keep. Those that were decoded are not copied again.
+    pub fn into_image(self) -> Image {
+        match self.0 {
+            Pixels::Owned(image) => Arc::unwrap_or_clone(image),
+            Pixels::Borrowed { .. } => self.frame().to_image(),
+        }
+    }
+
     fn decoded(py: Python<'_>, decode: impl FnOnce() -> tapsight::Result<Image> + Send) -> PyResult<Self> {
         Ok(Self(Pixels::Owned(Arc::new(py.detach(decode).or_raise()?))))
     }

@@ -42,7 +42,7 @@ impl Picture {
 impl Picture {
     #[new]
     fn new(py: Python<'_>, image: ImageArg) -> Self {
-        py.detach(|| image.frame().to_image().into())
+        py.detach(|| image.into_image().into())
     }
 
     /// `(width, height)` in pixels.

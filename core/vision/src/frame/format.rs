@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use crate::cpu;
 use fearless_simd::dispatch;
 use serde::{Deserialize, Serialize};
+
+use crate::cpu;
 
 /// The order of a pixel's bytes in memory. Every channel has 8 bits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -84,6 +85,7 @@ impl PixelFormat {
         match (self, format) {
             (Self::Bgra, Self::Rgb) => return drop_alpha::<2, 0>(from, to),
             (Self::Rgba, Self::Rgb) => return drop_alpha::<0, 2>(from, to),
+            (Self::Rgb, Self::Rgba) => return add_alpha(from, to),
             _ => {}
         }
         let pixels = from.chunks_exact(self.bytes()).zip(to.chunks_exact_mut(format.bytes()));
@@ -105,6 +107,12 @@ impl PixelFormat {
 fn drop_alpha<const RED: usize, const BLUE: usize>(from: &[u8], to: &mut [u8]) {
     dispatch!(cpu::level(), _simd => for (from, to) in from.as_chunks::<4>().0.iter().zip(to.as_chunks_mut().0) {
         *to = [from[RED], from[1], from[BLUE]];
+    });
+}
+
+fn add_alpha(from: &[u8], to: &mut [u8]) {
+    dispatch!(cpu::level(), _simd => for (&[r, g, b], to) in from.as_chunks().0.iter().zip(to.as_chunks_mut().0) {
+        *to = [r, g, b, u8::MAX];
     });
 }
 

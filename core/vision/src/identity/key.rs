@@ -6,8 +6,7 @@ use super::Embedder;
 use super::cutout::Cutout;
 use super::palette::Palette;
 use super::planes::{Planes, normalise};
-use crate::Result;
-use crate::cpu;
+use crate::{Result, cpu};
 
 /// How far from the middle, in half sides, patches and colours count. Frames, badges and counts lie further out.
 const REACH: f32 = 0.6;

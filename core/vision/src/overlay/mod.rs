@@ -55,7 +55,9 @@ impl Canvas {
     pub fn new(frame: &Frame<'_>) -> Self {
         let mut image = frame.convert(PixelFormat::Rgba);
         // Captures leave alpha undefined.
-        image.bytes_mut().chunks_exact_mut(4).for_each(|pixel| pixel[3] = OPAQUE);
+        if frame.format().has_alpha() {
+            image.bytes_mut().chunks_exact_mut(4).for_each(|pixel| pixel[3] = OPAQUE);
+        }
         Self { image, stroke: (frame.width().max(frame.height()) as f32 / STROKES_PER_SIDE).max(MIN_STROKE) }
     }
 

@@ -3,8 +3,6 @@
 //! Only edges in the parts that changed have a say, so fixed headers and buttons do not pull toward zero. Every offset
 //! is tried on small pictures. The rows of a list look alike there, so many candidates are followed to full size.
 
-use std::ops::RangeInclusive;
-
 use fearless_simd::dispatch;
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +21,10 @@ const CHECKERS: usize = 600;
 const CANDIDATES: usize = 16;
 /// The most that a size is larger than the one before.
 const ZOOM: usize = 3;
+/// How far from a zoomed offset the true one may lie, the side of the patch that this needs, and a vector that holds it.
+const REACH: usize = 2;
+const PATCH: usize = 2 * REACH + 3;
+const LANES: usize = 8;
 /// The least slope of an edge point.
 const EDGE: i32 = 16;
 /// The least share of the edge points that must still be in view. So a scroll may be about 85% of its region.
@@ -138,27 +140,35 @@ impl<'a> Pair<'a> {
         pair
     }
 
-    /// The slope in the later frame, if that is in a moving cell. Elsewhere something fixed is in front.
-    fn moving_slope(&self, x: usize, y: usize) -> Option<[i32; 2]> {
-        let slope = slope_at(&self.after, x, y)?;
+    /// Whether a pixel of the later frame is in a moving cell. Elsewhere something fixed is in front.
+    #[inline(always)]
+    fn is_moving(&self, x: usize, y: usize) -> bool {
         let (column, row) = (x * self.moving.columns / self.after.width(), y * self.moving.rows / self.after.height());
-        self.moving.cells[row * self.moving.columns + column].then_some(slope)
+        self.moving.cells[row * self.moving.columns + column]
     }
 
     /// The offsets that fit better than their neighbours.
     fn candidates(&self) -> Vec<Offset> {
         let (width, height) = (self.after.width(), self.after.height());
-        let slopes: Vec<_> = (0..width * height).map(|at| self.moving_slope(at % width, at / width)).collect();
+        let moving_slope = |x, y| slope_at(&self.after, x, y).filter(|_| self.is_moving(x, y));
+        let slopes: Vec<_> = (0..width * height).map(|at| moving_slope(at % width, at / width)).collect();
         let part = |of: &dyn Fn([i32; 2]) -> i32| slopes.iter().map(|s| s.map_or(0, of) as f32).collect::<Vec<_>>();
         let (across, down, squares, open) = (part(&|s| s[0]), part(&|s| s[1]), part(&|s| dot(s, s)), part(&|_| 1));
         // A floor under the energy keeps a few lucky points from winning.
         let floor = LEAST_IN_VIEW * self.points.iter().map(|&(.., s)| dot(s, s) as f32).sum::<f32>() + 1.0;
         let pitch = 2 * width;
+        // Only the moving part of each row has anything to add.
+        let run = |row: usize| {
+            let mut moving = (row * width..(row + 1) * width).filter(|&at| slopes[at].is_some());
+            let first = moving.next()?;
+            Some((row, first..moving.next_back().unwrap_or(first) + 1))
+        };
+        let runs: Vec<_> = (0..height).filter_map(run).collect();
         let (mut products, mut energies) = (vec![0.0; pitch * 2 * height], vec![floor; pitch * 2 * height]);
         dispatch!(cpu::level(), _ => for &(x, y, slope) in &self.points {
             let (sx, sy, square) = (slope[0] as f32, slope[1] as f32, dot(slope, slope) as f32);
-            for row in 0..height {
-                let (from, to) = (row * width..(row + 1) * width, (row + height - y) * pitch + width - x);
+            for (row, from) in runs.iter().cloned() {
+                let to = (row + height - y) * pitch + width - x + from.start - row * width;
                 for ((sum, a), d) in products[to..].iter_mut().zip(&across[from.clone()]).zip(&down[from.clone()]) {
                     *sum += sx * a + sy * d;
                 }
@@ -185,15 +195,9 @@ impl<'a> Pair<'a> {
 
     /// The best offset near each of those that were found at `size`, best first.
     fn follow(&self, found: &[Candidate], size: (usize, usize)) -> Vec<Candidate> {
-        let near = |offset: isize, from: usize, to: usize| -> RangeInclusive<isize> {
-            let zoom = to as f32 / from as f32;
-            let (middle, reach) = ((offset as f32 * zoom).round() as isize, (0.6 * zoom).ceil() as isize);
-            middle - reach..=middle + reach
-        };
+        let zoom = |offset: isize, from: usize, to: usize| (offset as f32 * to as f32 / from as f32).round() as isize;
         let best_near = |&Candidate { offset: (dx, dy), .. }: &Candidate| {
-            let rows = near(dy, size.1, self.after.height());
-            let offsets = rows.flat_map(|dy| near(dx, size.0, self.after.width()).map(move |dx| (dx, dy)));
-            offsets.filter_map(|offset| self.check(offset)).max_by(|p, q| p.likeness.total_cmp(&q.likeness))
+            self.best_near((zoom(dx, size.0, self.after.width()), zoom(dy, size.1, self.after.height())))
         };
         // What is not even half as good as the leader will not catch up.
         let mut followed: Vec<_> =
@@ -202,32 +206,60 @@ impl<'a> Pair<'a> {
         followed
     }
 
-    /// The fit after a move, if enough points stay in view.
-    fn check(&self, (dx, dy): Offset) -> Option<Candidate> {
-        let (mut product, mut energy, mut count) = (0, 0, 0);
-        for &(x, y, ours) in &self.points {
-            if let Some(theirs) = self.moving_slope(x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)) {
-                product += dot(ours, theirs);
-                energy += dot(ours, ours) + dot(theirs, theirs);
-                count += 1;
+    /// The best fit within [`REACH`] of a move, if enough points stay in view. One patch serves all those offsets.
+    fn best_near(&self, (dx, dy): Offset) -> Option<Candidate> {
+        const SIDE: usize = 2 * REACH + 1;
+        let (mut products, mut energies, mut count) = ([[0; LANES]; SIDE], [[0; LANES]; SIDE], 0);
+        dispatch!(cpu::level(), _ => for &(x, y, ours) in &self.points {
+            let (x, y) = (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy));
+            let Some(patch) = patch_at(&self.after, x, y).filter(|_| self.is_moving(x, y)) else { continue };
+            count += 1;
+            for row in 0..SIDE {
+                for lane in 0..LANES {
+                    let across = patch[row + 1][lane + 2] - patch[row + 1][lane];
+                    let theirs = [across, patch[row + 2][lane + 1] - patch[row][lane + 1]];
+                    products[row][lane] += dot(ours, theirs);
+                    energies[row][lane] += dot(ours, ours) + dot(theirs, theirs);
+                }
             }
-        }
+        });
         let in_view = count as f32 / self.points.len() as f32;
-        (count >= LEAST_POINTS && in_view >= LEAST_IN_VIEW).then(|| Candidate {
-            offset: (dx, dy),
-            likeness: 2.0 * product as f32 / energy as f32,
+        let fits = (0..SIDE * SIDE).map(|at| (at / SIDE, at % SIDE)).map(|(row, lane)| Candidate {
+            offset: (dx + lane as isize - REACH as isize, dy + row as isize - REACH as isize),
+            likeness: 2.0 * products[row][lane] as f32 / energies[row][lane] as f32,
             in_view,
-        })
+        });
+        fits.max_by(|p, q| p.likeness.total_cmp(&q.likeness))
+            .filter(|_| count >= LEAST_POINTS && in_view >= LEAST_IN_VIEW)
     }
+}
+
+/// The brightness around a pixel, for the slopes within [`REACH`] of it. Each row is padded for whole vectors.
+#[inline(always)]
+fn patch_at(frame: &Frame<'_>, x: usize, y: usize) -> Option<[[i32; LANES + 2]; PATCH]> {
+    let corner =
+        |at: usize, side: usize| at.checked_sub(PATCH / 2).filter(|&start| start < side.saturating_sub(PATCH - 1));
+    let (left, top) = (corner(x, frame.width())?, corner(y, frame.height())?);
+    let (format, mut patch) = (frame.format(), [[0; LANES + 2]; PATCH]);
+    for (row, values) in patch.iter_mut().enumerate() {
+        let pixels = &frame.row(top + row)[left * format.bytes()..][..PATCH * format.bytes()];
+        for (col, value) in values[..PATCH].iter_mut().enumerate() {
+            *value = luma_at(format, pixels, col);
+        }
+    }
+    Some(patch)
+}
+
+#[inline(always)]
+fn luma_at(format: PixelFormat, row: &[u8], x: usize) -> i32 {
+    let depth = format.bytes();
+    i32::from(if depth == 1 { row[x] } else { PixelFormat::luma(format.rgb(&row[x * depth..][..3])) })
 }
 
 /// The slope of brightness across and down, at any pixel that is not on the border or beyond it.
 #[inline(always)]
 fn slope_at(frame: &Frame<'_>, x: usize, y: usize) -> Option<[i32; 2]> {
-    let (format, depth) = (frame.format(), frame.format().bytes());
-    let luma = |row: &[u8], x: usize| {
-        i32::from(if depth == 1 { row[x] } else { PixelFormat::luma(format.rgb(&row[x * depth..][..3])) })
-    };
+    let luma = |row: &[u8], x: usize| luma_at(frame.format(), row, x);
     let inside = (1..frame.width() - 1).contains(&x) && (1..frame.height() - 1).contains(&y);
     inside.then(|| {
         let [above, row, below] = [frame.row(y - 1), frame.row(y), frame.row(y + 1)];
@@ -235,6 +267,7 @@ fn slope_at(frame: &Frame<'_>, x: usize, y: usize) -> Option<[i32; 2]> {
     })
 }
 
+#[inline(always)]
 fn dot(a: [i32; 2], b: [i32; 2]) -> i32 {
     a[0] * b[0] + a[1] * b[1]
 }

@@ -5,8 +5,7 @@ use fearless_simd::{dispatch, prelude::*};
 use super::lanes::{LANES, load, zero};
 use super::sample::{Filter, Planes, Pose, Sampler};
 use super::view::View;
-use crate::Frame;
-use crate::cpu;
+use crate::{Frame, cpu};
 
 const MAX_STEPS: usize = 8;
 /// Slopes from neighbouring cells understate fine detail, so a full step would overshoot.

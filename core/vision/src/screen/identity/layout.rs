@@ -4,10 +4,9 @@ use fearless_simd::dispatch;
 
 use super::CELL;
 use super::evidence::{Share, Side};
-use crate::Rect;
-use crate::cpu;
 use crate::screen::changes::colour_gap;
 use crate::screen::plane::Plane;
+use crate::{Rect, cpu};
 
 /// The root mean square slope from which a cell holds an edge. Gradients, blur and compression noise stay below.
 const EDGE: i32 = 18;

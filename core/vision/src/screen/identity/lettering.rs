@@ -8,9 +8,8 @@ use std::ops::Range;
 use fearless_simd::dispatch;
 
 use super::ramp;
-use crate::Point;
-use crate::cpu;
 use crate::screen::plane::Plane;
+use crate::{Point, cpu};
 
 /// Columns from one mark to the next.
 pub(super) const STEP: usize = 8;

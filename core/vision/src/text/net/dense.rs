@@ -51,8 +51,8 @@ impl Dense {
         let panels = 0..outputs.div_ceil(PANEL * LANES);
         let bias = panels.clone().map(|index| panel(index, outputs, |output| bias[output])).collect();
         #[cfg(target_arch = "x86_64")]
-        if let Some(avx512) = cpu::level().as_avx512().filter(|_| int8) {
-            let weights = Weights::Bytes(super::int8::Weights::new(avx512, inputs, outputs, weight));
+        if let Some(multiplier) = super::int8::Multiplier::of(cpu::level()).filter(|_| int8) {
+            let weights = Weights::Bytes(super::int8::Weights::new(multiplier, inputs, outputs, weight));
             return Self { inputs, outputs, bias, weights };
         }
         let _ = int8;
@@ -168,6 +168,22 @@ fn gelu<S: Simd>(simd: S, value: f32x16<S>) -> f32x16<S> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    #[cfg(target_arch = "x86_64")]
+    fn both_ways_of_multiplying_bytes_agree() {
+        use super::super::int8::{self, Multiplier};
+        let (weight, level) =
+            (|input: usize, output: usize| ((input * 7 + output * output) as f32).sin(), cpu::level());
+        let input: Vec<f32> = (0..13 * 120).map(|index| (index as f32).sin() * 9.0 + 2.0).collect();
+        let sums = |multiplier| {
+            let weights = Weights::Bytes(int8::Weights::new(multiplier, 120, 120, weight));
+            Dense { weights, ..Dense::new(120, &[0.5; 120], false, weight) }.of(&input, Then::Store)
+        };
+        if let Some((best, narrow)) = Multiplier::of(level).zip(level.as_avx2()) {
+            assert!(sums(best).iter().zip(sums(Multiplier::Narrow(narrow))).all(|(a, b)| (a - b).abs() < 1e-3));
+        }
+    }
 
     #[test]
     fn every_kernel_matches_a_plain_product() {

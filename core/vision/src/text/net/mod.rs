@@ -9,6 +9,8 @@ mod head;
 mod int8;
 mod map;
 mod neck;
+#[cfg(target_arch = "x86_64")]
+mod products;
 mod trunk;
 
 use std::sync::{Mutex, PoisonError};

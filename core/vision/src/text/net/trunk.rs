@@ -6,8 +6,7 @@ use fearless_simd::{dispatch, f32x16};
 use super::dense::{Dense, Then};
 use super::map::{LANES, Lanes, Map, Rounded, Scratch};
 use super::{Tensors, level};
-use crate::Frame;
-use crate::cpu;
+use crate::{Frame, cpu};
 
 /// The channels of the stem, and of the first block.
 const STEM: usize = 48;
