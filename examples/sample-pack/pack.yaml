@@ -27,6 +27,8 @@ screens:
   shop: {template: [back, watch-ad]}
   # These have no icon of their own, and are named only where text is read.
   items: {template: back, any: [{text: Items}, {text: アイテム}]}
+  item: {template: close, any: [{text: Owned}, {text: 所持数}]}
+  name: {template: close, any: [{text: Your name}, {text: あなたの名前}]}
   village: {template: back, any: [{text: Village}, {text: 村}]}
   developer: {template: back, any: [{text: Developer menu}, {text: 開発者メニュー}]}
 

@@ -8,8 +8,9 @@ use std::collections::BTreeMap;
 
 use tapsight_pack::{Map, Means, ScreenKind, Way};
 
-use super::naming::{name_for, numbered, rename};
-use super::sketch::{Sketch, Wording, look_distance};
+use super::glimpse::look_distance;
+use super::naming::{numbered, rename};
+use super::sketch::{Sketch, Wording};
 use crate::words;
 
 /// The likeness of words from which two looks show one screen. OCR drops a word here and there.
@@ -80,16 +81,14 @@ impl Atlas {
         Some(screen)
     }
 
-    /// Adds a screen. `reserved` are the pack's names for others.
-    pub fn add(&mut self, sketch: &Sketch, print: u32, approach: Option<&Approach>, reserved: &[&str]) -> usize {
-        let name = name_for(&self.map, sketch, approach.map(|approach| self.way(approach)), reserved);
+    pub fn add(&mut self, name: String, sketch: &Sketch, print: u32) -> usize {
         self.map.screens.0.push((name, sketch.to_screen()));
         self.sketches.push(vec![sketch.clone()]);
         self.by_print.insert(print, self.len() - 1);
         self.len() - 1
     }
 
-    fn way(&self, approach: &Approach) -> &Way {
+    pub fn way(&self, approach: &Approach) -> &Way {
         &self.map[approach.from].ways[approach.way]
     }
 
@@ -121,7 +120,7 @@ impl Atlas {
         let is_expected = approach.is_some_and(|it| it.from == screen || leads_there(self.way(it)));
         let is_sibling = approach.is_some_and(|it| {
             // Going back from a screen leads to its parent, which is no sibling of its children.
-            let is_child = |way: &&Way| way.by == Means::Tap && way.sign.is_empty();
+            let is_child = |way: &&Way| matches!(way.by, Means::Tap | Means::Level) && way.sign.is_empty();
             is_child(&self.way(it)) && self.map[it.from].ways.iter().filter(is_child).any(leads_there)
         });
         let same_heading = looks.iter().any(|look| look.has_same_heading(sketch));
@@ -134,6 +133,7 @@ impl Atlas {
         let has_stayed = approach.is_some_and(|it| it.from == screen);
         let has_scrolled = has_stayed && approach.is_some_and(|it| self.way(it).by == Means::Scroll);
         match sketch.kind {
+            ScreenKind::Page if known.kind == ScreenKind::Dialog => is_expected && !has_stayed && has_its_words(),
             kind if kind != known.kind => false,
             ScreenKind::Page if same_heading && known.varies => true,
             _ if has_scrolled => !looks.iter().all(|look| look.has_other_heading(sketch)),

@@ -7,8 +7,9 @@ use tapsight_pack::{Map, Means, Mission, ScreenKind, Way};
 use tapsight_protocol::{Event, Stop};
 use tapsight_vision::Image;
 
-use super::walker::{Here, LIST, Walker};
-use super::ways::{Offer, are_alike, is_exit, is_icon, look_alike};
+use super::seek::LIST;
+use super::walker::{Here, Walker};
+use super::ways::{Offer, are_alike, is_exit, is_icon, look_alike, share_a_box};
 use crate::behaviour::{Behaviour, Work};
 use crate::context::Context;
 use crate::link::{End, Flow};
@@ -110,7 +111,7 @@ impl<'a> Survey<'a> {
                 here = self.walker.follow(here, leg, &reason).await?;
                 continue;
             }
-            let is_dead_end = !self.leads_anywhere(here.screen);
+            let is_dead_end = self.walker.planner().first_leg(here.screen, |_| true, |_| true).is_none();
             let is_cut_off = (0..self.walker.atlas.len()).any(|screen| self.has_more(screen));
             if is_dead_end || is_cut_off {
                 let has_tried;
@@ -141,11 +142,6 @@ impl<'a> Survey<'a> {
         let map = &self.walker.atlas.map;
         let is_full = map.screens.0.len() >= MAX_SCREENS || map.ways().count() >= MAX_WAYS;
         if is_full { Err(End::run(Stop::Limit, "it is as large as a map can be")) } else { Ok(()) }
-    }
-
-    fn leads_anywhere(&self, screen: usize) -> bool {
-        let map = &self.walker.atlas.map;
-        map[screen].ways.iter().any(|way| map.ends(way).any(|end| end != screen))
     }
 
     /// Whether there is a reason to go there. A screen of an earlier run may have gained a button.
@@ -188,15 +184,19 @@ impl<'a> Survey<'a> {
     /// Where several ways like this one all did the same, the screen that they led to.
     fn like(&self, screen: usize, offer: &Offer) -> Option<usize> {
         let (map, way) = (&self.walker.atlas.map, &offer.way);
-        let like = map[screen].ways.iter().filter(|other| !other.to.is_empty() && are_alike(way, other));
-        let mut ends = like.clone().flat_map(|other| map.ends(other)).filter(|&end| end != screen);
+        let tried = map[screen].ways.iter().filter(|other| !other.to.is_empty());
+        let like = tried.clone().filter(|other| are_alike(way, other));
+        let ends: Vec<usize> = like.clone().flat_map(|other| map.ends(other)).filter(|&end| end != screen).collect();
+        let votes = |end: usize| ends.iter().filter(|&&other| other == end).count();
+        // A pop-up may have come after one of them.
+        let usual = ends.iter().copied().find(|&end| votes(end) >= LIST * (1 + ends.len() - votes(end)));
         // Buttons that do nothing say little of the next one, but plain text and copies of one picture do.
         let is_text = offer.entry.intent == Intent::Other && !is_icon(way);
-        match ends.next() {
-            _ if offer.entry.intent < Intent::Booster || is_exit(&offer.entry) => None,
-            Some(end) => (ends.clone().count() + 1 >= LIST && ends.all(|other| other == end)).then_some(end),
-            None => (like.filter(|other| is_text || look_alike(way, other)).count() >= LIST).then_some(screen),
-        }
+        let are_idle = ends.is_empty() && like.filter(|other| is_text || look_alike(way, other)).count() >= LIST;
+        let mut in_its_place = tried.filter(|other| map[screen].varies && is_icon(other) && share_a_box(way, other));
+        let is_emblem = is_icon(way) && in_its_place.any(|other| map.ends(other).all(|end| end == screen));
+        let is_plain = offer.entry.intent < Intent::Booster || is_exit(&offer.entry);
+        usual.or((are_idle || is_emblem).then_some(screen)).filter(|_| !is_plain)
     }
 
     async fn try_way(&mut self, here: Here, way: usize) -> Flow<Here> {

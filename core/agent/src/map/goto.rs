@@ -143,13 +143,14 @@ async fn travel(walker: &mut Walker<'_>, mut here: Here, target: usize) -> Flow<
 fn no_route(walker: &Walker<'_>, from: usize, target: usize) -> String {
     let (map, planner) = (&walker.atlas.map, walker.planner());
     let place = if from < walker.atlas.inherited { map.name(from) } else { "a screen that the map lacks" };
+    let said = |screen: usize, way: usize| format!("to {} on {}", map[screen].ways[way], map.name(screen));
     let mut ways_in = map.ways().filter(|&(from, _, way)| from != target && map.ends(way).any(|end| end == target));
+    let guarded = ways_in.find(|(.., way)| !way.guard.is_empty() && !planner.may_take(way));
     let failed = walker.misses.iter().max_by_key(|&(_, count)| count).map(|(&leg, _)| leg);
-    let cause = match (ways_in.find(|(.., way)| !way.guard.is_empty() && !planner.may_take(way)), failed) {
-        (Some((screen, _, way)), _) => format!(": the guard {} forbids to {way} on {}", way.guard, map.name(screen)),
-        (_, Some((screen, way, to))) => {
-            format!(": to {} on {} no longer leads to {}", map[screen].ways[way], map.name(screen), map.name(to))
-        }
+    let cause = match (guarded, walker.absent.first(), failed) {
+        (Some((screen, at, way)), ..) => format!(": the guard {} forbids it {}", way.guard, said(screen, at)),
+        (_, Some(&(screen, way)), _) => format!(": it is no longer possible {}", said(screen, way)),
+        (.., Some((screen, way, to))) => format!(": {} no longer leads to {}", said(screen, way), map.name(to)),
         _ => String::new(),
     };
     format!("no way leads from {place} to {}{cause}", map.name(target))

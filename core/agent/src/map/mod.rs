@@ -5,9 +5,11 @@
 
 mod atlas;
 mod explore;
+mod glimpse;
 mod goto;
 mod naming;
 mod route;
+mod seek;
 mod sketch;
 mod walker;
 mod ways;

@@ -1,12 +1,12 @@
 //! The cheapest way across the map.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use tapsight_pack::{Map, Means, Way};
 
 /// After a way has this often led elsewhere than was hoped, it is no longer counted on for that.
-pub const MAX_MISSES: u32 = 3;
+const MAX_MISSES: u32 = 3;
 /// What things cost, in taps. A level takes some twenty swaps, and a way that has failed may well fail again.
 const PLAY: u32 = 20;
 const MISS: u32 = 3;
@@ -21,6 +21,8 @@ pub struct Planner<'a> {
     pub map: &'a Map,
     /// How often each has failed since it last worked.
     pub misses: &'a BTreeMap<Leg, u32>,
+    /// The ways that were looked for in vain, and have not been seen since.
+    pub absent: &'a BTreeSet<(usize, usize)>,
     /// The guards that are lifted.
     pub allow: &'a [String],
 }
@@ -45,7 +47,8 @@ impl Planner<'_> {
             } else if first.is_some() && wanted(screen) {
                 return first;
             }
-            for (at, way) in self.map[screen].ways.iter().enumerate().filter(|(_, way)| self.may_take(way)) {
+            let is_usable = |&(at, way): &(usize, &Way)| self.may_take(way) && !self.absent.contains(&(screen, at));
+            for (at, way) in self.map[screen].ways.iter().enumerate().filter(is_usable) {
                 let own = if way.by == Means::Play { PLAY } else { 1 } + PER_OTHER_END * way.to.len() as u32;
                 let hidden = if screen == start && !in_view(at) { OUT_OF_SIGHT } else { 0 };
                 for end in self.map.ends(way) {

@@ -3,11 +3,11 @@
 
 use tapsight_pack::words::Words;
 use tapsight_pack::{MapScreen, ScreenKind};
-use tapsight_vision::shrink::Shrinker;
 use tapsight_vision::text::TextLine;
-use tapsight_vision::{Frame, Marks, Rect};
+use tapsight_vision::{Marks, Rect};
 
-use crate::observe::{SURE, Seen};
+use super::glimpse::Glimpse;
+use crate::observe::Seen;
 use crate::turn::{Intent, Turn};
 use crate::words::shorten;
 
@@ -21,8 +21,6 @@ const MAX_WORDS: usize = 60;
 const MAX_LETTERS: usize = 40;
 /// In a word this long, one letter may be misread.
 const LONG_WORD: usize = 5;
-/// The cells along each side of a look.
-const GRID: usize = 4;
 /// Two screens have one layout where this share of the lines of the one with more stand in the same places.
 const SAME_ROWS: f32 = 0.45;
 /// Two dialogs have one frame where they overlap by this much.
@@ -95,10 +93,9 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    /// Its look is left for the caller to fill in.
-    pub fn new(turn: &Turn) -> Self {
+    pub fn new(turn: &Turn, glimpse: &Glimpse) -> Self {
         let seen = &*turn.seen;
-        let dialog = seen.scene.marks.as_ref().and_then(dialog).filter(|_| seen.live.is_none());
+        let dialog = seen.scene.marks.as_ref().and_then(|marks| glimpse.dialog(marks)).filter(|_| seen.live.is_none());
         let is_taught = turn.entries.iter().any(|entry| entry.is_swap() && entry.intent == Intent::Tutorial);
         let kind = match (dialog, &seen.live) {
             (Some(_), _) => ScreenKind::Dialog,
@@ -114,7 +111,7 @@ impl Sketch {
             pack: seen.scene.sight.screen.clone().unwrap_or_default(),
             heading: Wording::new(heading.map_or("", |line| &line.text)),
             words: Wording::new(&lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ")),
-            look: String::new(),
+            look: glimpse.look(front),
             front,
             lines,
         }
@@ -163,15 +160,6 @@ impl Sketch {
     }
 }
 
-/// The dialog, unless more plain buttons are in use outside it than inside. That is a shape in the scenery.
-fn dialog(marks: &Marks) -> Option<Rect> {
-    let in_use = marks.marks.iter().filter(|mark| mark.score >= SURE && !mark.behind);
-    marks.dialog.filter(|dialog| {
-        let inside = in_use.clone().filter(|mark| mark.rect.intersect(*dialog).is_some()).count();
-        2 * inside >= in_use.clone().count()
-    })
-}
-
 /// The text in front. A host's elements have theirs with no line.
 fn lines(seen: &Seen, front: Rect) -> Vec<TextLine> {
     let Some(Marks { lines, marks, .. }) = &seen.scene.marks else { return Vec::new() };
@@ -196,24 +184,4 @@ fn heading(lines: &[TextLine], front: Rect) -> Option<&TextLine> {
         at.y <= front.y as f32 + HEADING_DOWN * front.height as f32 && is_large && (is_centred || leads)
     };
     lines.iter().filter(is_heading).min_by_key(|line| line.rect.y)
-}
-
-/// The colours of the middle of `rect`, coarsely enough to hold at any size. Its edge shows what is behind it.
-pub fn look_of(frame: &Frame<'_>, rect: Rect, shrinker: &mut Shrinker) -> String {
-    let (across, down) = (rect.width / 8, rect.height / 8);
-    let middle = Rect::new(rect.x + across, rect.y + down, rect.width - 2 * across, rect.height - 2 * down);
-    let Ok(part) = frame.crop(middle) else { return String::new() };
-    shrinker
-        .shrink(&part, GRID, GRID)
-        .bytes()
-        .iter()
-        .filter_map(|byte| char::from_digit((byte >> 4).into(), 16))
-        .collect()
-}
-
-/// The mean difference of two looks, in sixteenths of the range of a colour.
-pub fn look_distance(a: &str, b: &str) -> f32 {
-    let level = |digit: char| digit.to_digit(16).unwrap_or(0);
-    let sum: u32 = a.chars().zip(b.chars()).map(|(a, b)| level(a).abs_diff(level(b))).sum();
-    if a.is_empty() || a.len() != b.len() { f32::INFINITY } else { sum as f32 / a.len() as f32 }
 }

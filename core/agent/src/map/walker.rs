@@ -1,7 +1,6 @@
 //! Moving about: knowing where one is, taking a way, and writing down where it led.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 use std::time::Duration;
 
 use tapsight_pack::{Map, Means, ScreenKind, Way};
@@ -10,28 +9,27 @@ use tapsight_vision::shrink::Shrinker;
 use tapsight_vision::{Image, Rect};
 
 use super::atlas::{Approach, Atlas};
-use super::route::{Leg, MAX_MISSES, Planner};
-use super::sketch::{Sketch, look_of};
-use super::ways::{Offer, are_alike, is_exit, is_icon, lies_on, misfit, offers};
+use super::glimpse::Glimpse;
+use super::naming::name_for;
+use super::route::{Leg, Planner};
+use super::sketch::Sketch;
+use super::ways::{Offer, is_exit, is_icon, lies_on, misfit, offers};
 use crate::context::Context;
 use crate::link::{End, Flow};
 use crate::observation::Look;
+use crate::observe::SURE;
 use crate::turn::{Entry, Intent, Turn};
 
 /// A screen that the map lacks must still be there after this long, or it was a fade or a splash.
 const CONFIRM: Duration = Duration::from_millis(600);
 const CONFIRM_TRIES: usize = 4;
-/// How many one-second waits a late button is given. An ad's cross takes about five seconds.
-const PATIENCE: usize = 8;
-/// How far a list is searched each way for a row.
-const MAX_SCROLLS: usize = 12;
+/// A plain button that seems to do nothing is given this much longer. A game may hold its picture while it loads.
+const LOADING: Duration = Duration::from_millis(1500);
 /// More swaps than a level allows, and how many in a row a board may turn down.
 const MAX_SWAPS: usize = 150;
 const MAX_REFUSALS: usize = 3;
 /// More ways than this on one screen are scenery.
 const MAX_WAYS: usize = 60;
-/// This many ways to one screen are rows of a list, and any row will do.
-pub const LIST: usize = 3;
 /// The longer side of a screen's picture.
 const PICTURE_SIDE: usize = 320;
 
@@ -48,6 +46,7 @@ pub struct Walker<'a> {
     pub context: &'a mut Context,
     pub atlas: Atlas,
     pub misses: BTreeMap<Leg, u32>,
+    pub absent: BTreeSet<(usize, usize)>,
     /// The ways that this run has taken, and how often.
     pub taken: BTreeMap<(usize, usize), u32>,
     pub visited: BTreeSet<usize>,
@@ -55,9 +54,11 @@ pub struct Walker<'a> {
     pub pictures: Vec<(usize, Image)>,
     /// The way that opened the dialog in front, and that dialog.
     opened: Option<Leg>,
+    /// The last way, if it has not led to another screen.
+    unanswered: Option<Approach>,
     /// Each open level's box, with the step at which it was first seen.
     levels: Vec<(Rect, usize)>,
-    waited_on: BTreeSet<usize>,
+    pub waited_on: BTreeSet<usize>,
 }
 
 impl<'a> Walker<'a> {
@@ -70,17 +71,19 @@ impl<'a> Walker<'a> {
             context,
             atlas: Atlas::new(map),
             misses: BTreeMap::new(),
+            absent: BTreeSet::new(),
             taken: BTreeMap::new(),
             visited: BTreeSet::new(),
             pictures: Vec::new(),
             opened: None,
+            unanswered: None,
             levels: Vec::new(),
             waited_on: BTreeSet::new(),
         })
     }
 
     pub fn planner(&self) -> Planner<'_> {
-        Planner { map: &self.atlas.map, misses: &self.misses, allow: &self.context.options.allow }
+        Planner { map: &self.atlas.map, misses: &self.misses, absent: &self.absent, allow: &self.context.options.allow }
     }
 
     /// Looks, and adds to the map what it lacks.
@@ -89,9 +92,12 @@ impl<'a> Walker<'a> {
         for tries in 1.. {
             let seen = self.context.observe_marks().await?;
             let turn = self.context.list(&seen, None);
-            let mut sketch = Sketch::new(&turn);
-            let mut offers = offers(&turn, &sketch);
-            self.take_looks(&mut sketch, &mut offers).await?;
+            let marks =
+                seen.scene.marks.iter().flat_map(|all| all.marks.iter().map(|mark| mark.rect).chain(all.dialog));
+            let boxes: Vec<Rect> = marks.collect();
+            let (_, glimpse) = self.context.examine(Look::Glance, move |lens| Glimpse::new(lens.frame, &boxes)).await?;
+            let sketch = Sketch::new(&turn, &glimpse);
+            let offers = offers(&turn, &sketch, &glimpse);
             let print = seen.scene.screen_id;
             let has_stayed = |before: &Sketch| {
                 before.kind == sketch.kind
@@ -105,33 +111,21 @@ impl<'a> Walker<'a> {
                     continue;
                 }
                 None => {
-                    let pack = Arc::clone(&self.context.pack);
-                    self.atlas.add(&sketch, print, approach, &pack.manifest.screens.names().collect::<Vec<_>>())
+                    let reserved: Vec<&str> = self.context.pack.manifest.screens.names().collect();
+                    let way = approach.map(|approach| self.atlas.way(approach));
+                    let name = name_for(&self.atlas.map, &sketch, &offers, way, &reserved);
+                    self.atlas.add(name, &sketch, print)
                 }
             };
             if self.visited.insert(screen) && self.atlas.map[screen].picture == 0 {
                 self.take_picture(screen).await?;
             }
             let offers = self.enter(screen, offers);
+            self.absent
+                .retain(|(there, way)| *there != screen || !offers.get(way).is_some_and(|it| it.entry.is_safe()));
             return Ok(Here { screen, turn, sketch, offers });
         }
         unreachable!("the last try returns")
-    }
-
-    async fn take_looks(&self, sketch: &mut Sketch, offers: &mut [Offer]) -> Flow<()> {
-        let mut icons: Vec<&mut Offer> = offers.iter_mut().filter(|offer| is_icon(&offer.way)).collect();
-        let boxes: Vec<Rect> =
-            icons.iter().filter_map(|icon| icon.entry.candidate.rect).chain([sketch.front]).collect();
-        let (_, mut looks): (_, Vec<String>) = self
-            .context
-            .examine(Look::Glance, move |lens| {
-                let mut shrinker = Shrinker::new();
-                boxes.into_iter().map(|rect| look_of(lens.frame, rect, &mut shrinker)).collect()
-            })
-            .await?;
-        sketch.look = looks.pop().unwrap_or_default();
-        icons.iter_mut().zip(looks).for_each(|(icon, look)| icon.way.look = look);
-        Ok(())
     }
 
     /// The picture is for people. It passes by the observation, since no decision reads it.
@@ -210,15 +204,29 @@ impl<'a> Walker<'a> {
             (left.skip, left.untried) = (left.to.is_empty(), "it led out of the app".into());
             return self.look(None).await;
         }
-        let there = self.look(Some(&approach)).await?;
-        if effect != Effect::Withheld {
-            self.atlas.map[from].scrolls |= by == Means::Scroll && there.screen == from && has_moved(&approach, &there);
-            self.record((from, way, there.screen), is_exit(entry) || by == Means::Back);
+        if effect == Effect::Withheld {
+            // Nothing was sent, so another screen can only be the late answer to the way before.
+            let late = self.unanswered.take();
+            let there = self.look(late.as_ref()).await?;
+            if let Some(late) = late.filter(|late| late.from == from && there.screen != from) {
+                self.record((from, late.way, there.screen), false);
+                self.taken.entry((from, way)).and_modify(|times| *times -= 1);
+            }
+            return Ok(there);
         }
+        let mut there = self.look(Some(&approach)).await?;
+        let is_button = entry.candidate.certainty >= SURE && (is_exit(entry) || !is_icon(&offers[&way].way));
+        if there.screen == from && by == Means::Tap && is_button {
+            self.context.pause(LOADING).await?;
+            there = self.look(Some(&approach)).await?;
+        }
+        self.atlas.map[from].scrolls |= by == Means::Scroll && there.screen == from && has_moved(&approach, &there);
+        self.record((from, way, there.screen), is_exit(entry) || by == Means::Back);
+        self.unanswered = (there.screen == from).then_some(approach);
         Ok(there)
     }
 
-    async fn act(&mut self, turn: Turn, entry: &Entry, reason: &str) -> Flow<Effect> {
+    pub async fn act(&mut self, turn: Turn, entry: &Entry, reason: &str) -> Flow<Effect> {
         if let Some(most) = self.context.options.steps.filter(|&most| self.context.summary.steps >= most) {
             return Err(End::run(Stop::Limit, format!("the limit of {most} steps is reached")));
         }
@@ -263,120 +271,6 @@ impl<'a> Walker<'a> {
             let own = self.atlas.map.name(from).to_owned();
             self.atlas.map[from].ways[way].to.retain(|name| *name != own);
             self.opened = (self.atlas.map[to].kind == ScreenKind::Dialog).then_some(leg);
-        }
-    }
-
-    /// Takes one leg of a route, and counts it against that leg if it ends elsewhere.
-    pub async fn follow(&mut self, here: Here, leg @ (from, way, to): Leg, reason: &str) -> Flow<Here> {
-        let (mut here, found) = self.seek(here, leg, reason).await?;
-        let mut misses = if here.screen == from { MAX_MISSES } else { 1 };
-        if let Some(found) = found {
-            let offer = &here.offers[&found];
-            if offer.entry.is_safe() {
-                let waits = if offer.way.by == Means::Wait { PATIENCE } else { 1 };
-                for _ in 0..waits {
-                    if here.screen == from && here.offers.contains_key(&found) {
-                        here = self.take(here, found, reason).await?;
-                    }
-                }
-                misses = 1;
-            } else {
-                let (seen, known) = (&offer.way, &mut self.atlas.map[from].ways[way]);
-                (known.guard, known.untried) = (seen.guard.clone(), seen.untried.clone());
-            }
-        }
-        if here.screen != to {
-            *self.misses.entry(leg).or_default() += misses;
-        }
-        Ok(here)
-    }
-
-    /// Brings a leg's way into view by scrolling or waiting, or finds another row of the same list.
-    async fn seek(&mut self, mut here: Here, (from, way, to): Leg, reason: &str) -> Flow<(Here, Option<usize>)> {
-        let scrolls = self.atlas.map[from].scrolls;
-        let moves: &[(&str, usize)] = if scrolls {
-            &[("scroll down", MAX_SCROLLS), ("scroll up", 2 * MAX_SCROLLS)]
-        } else {
-            &[("wait", PATIENCE)]
-        };
-        for &(what, most) in moves {
-            for _ in 0..most {
-                let found = here.offers.contains_key(&way).then_some(way).or_else(|| self.any_row(&here, to));
-                let entry = here.turn.entries.iter().find(|entry| entry.what == what && entry.is_safe()).cloned();
-                let Some(entry) = entry.filter(|_| found.is_none() && here.screen == from) else {
-                    let found = found.filter(|_| here.screen == from);
-                    return Ok((here, found));
-                };
-                let by = if scrolls { Means::Scroll } else { Means::Wait };
-                let way = self.atlas.map[from].ways.iter().position(|way| way.by == by).unwrap_or(way);
-                let approach = Approach { from, way, before: here.sketch, before_id: here.turn.seen.scene.screen_id };
-                self.act(here.turn, &entry, reason).await?;
-                here = self.look(Some(&approach)).await?;
-                if scrolls && !has_moved(&approach, &here) {
-                    break;
-                }
-            }
-        }
-        let found = (here.screen == from && here.offers.contains_key(&way)).then_some(way);
-        Ok((here, found))
-    }
-
-    /// Where several of a screen's ways lead to `to`, a row of the longest run of like things that are not known yet.
-    fn any_row(&self, here: &Here, to: usize) -> Option<usize> {
-        let (map, planner) = (&self.atlas.map, self.planner());
-        let ways = &map[here.screen].ways;
-        let rows: Vec<&Way> = ways.iter().filter(|way| map.ends(way).any(|end| end == to)).collect();
-        let is_open = |at: &usize| {
-            let way = &ways[*at];
-            let is_fresh = way.to.is_empty() && !self.taken.contains_key(&(here.screen, *at));
-            is_fresh
-                && way.untried.is_empty()
-                && planner.may_take(way)
-                && rows.iter().any(|row| is_icon(row) == is_icon(way))
-        };
-        let open = here.offers.keys().copied().filter(is_open).filter(|_| rows.len() >= LIST);
-        let sized = open.clone().map(|at| (open.clone().filter(|&it| are_alike(&ways[at], &ways[it])).count(), at));
-        sized
-            .filter(|&(count, _)| count >= LIST)
-            .min_by_key(|&(count, at)| (std::cmp::Reverse(count), at))
-            .map(|row| row.1)
-    }
-
-    /// Tries to leave a screen from which the map knows no way: by what closes it, by waiting, and by what leads on.
-    /// False where all that has been tried.
-    pub async fn escape(&mut self, mut here: Here, reason: &str) -> Flow<(Here, bool)> {
-        let screen = here.screen;
-        let is_left = |here: &Here, this: &Self, most: u32, wanted: &dyn Fn(&Offer) -> bool| {
-            let is_usable = |&(&at, offer): &(&usize, &Offer)| {
-                let (way, times) = (&this.atlas.map[screen].ways[at], this.taken.get(&(screen, at)).unwrap_or(&0));
-                let is_known = this.atlas.map.ends(way).any(|end| end != screen);
-                let is_allowed = offer.entry.is_safe() && offer.way.untried.is_empty() && this.planner().may_take(way);
-                wanted(offer) && is_allowed && !is_known && *times < most
-            };
-            here.offers.iter().filter(is_usable).min_by_key(|(_, offer)| offer.entry.intent).map(|(&at, _)| at)
-        };
-        let closes = |offer: &Offer| is_exit(&offer.entry);
-        let has_way_out =
-            self.atlas.map[screen].ways.iter().any(|way| self.atlas.map.ends(way).any(|end| end != screen));
-        if !has_way_out && is_left(&here, self, 1, &closes).is_none() && self.waited_on.insert(screen) {
-            for _ in 0..PATIENCE {
-                let wait = here.offers.iter().find(|(_, offer)| offer.way.by == Means::Wait).map(|(&at, _)| at);
-                let Some(wait) = wait.filter(|_| is_left(&here, self, 1, &closes).is_none()) else { break };
-                here = self.take(here, wait, reason).await?;
-                if here.screen != screen {
-                    return Ok((here, true));
-                }
-            }
-        }
-        let leads_on = |offer: &Offer| offer.entry.intent <= Intent::Acknowledge && offer.way.by == Means::Tap;
-        // Back on the game's first screen would leave the game.
-        let goes_back = |offer: &Offer| offer.way.by == Means::Back && screen > 0 && !has_way_out;
-        let found = is_left(&here, self, 2, &closes)
-            .or_else(|| is_left(&here, self, 2, &goes_back))
-            .or_else(|| is_left(&here, self, PATIENCE as u32, &leads_on));
-        match found {
-            Some(way) => Ok((self.take(here, way, reason).await?, true)),
-            None => Ok((here, false)),
         }
     }
 }

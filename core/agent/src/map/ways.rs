@@ -6,7 +6,8 @@ use tapsight_protocol::{Origin, Remover};
 use tapsight_vision::marks::{Sign, Source};
 use tapsight_vision::{Mark, Rect};
 
-use super::sketch::{Sketch, Wording, look_distance};
+use super::glimpse::{Glimpse, look_distance};
+use super::sketch::{Sketch, Wording};
 use crate::observe::SURE;
 use crate::turn::{Entry, Intent, Turn};
 use crate::words::{self, shorten};
@@ -25,8 +26,14 @@ const NEAR_LOOK: f32 = 3.5;
 const SAME_PLACE: u32 = 4;
 /// How far the sides of two rows of one list differ.
 const SAME_SIZE: f32 = 0.2;
+/// One button that offers an ad makes no ad of its screen.
+const AD_SIGNS: usize = 2;
 /// The headings of screens whose icons and labels are switches.
 const SETTINGS: &str = "settings setting options option preferences config 設定 オプション";
+
+/// Whole captions, squeezed, of buttons that write a file or reach other people.
+const OUTWARD: &str = "save savegame saveas export import editor leveleditor mapeditor share send post invite upload \
+    login signin signup register rate rateus セーブ 保存 エディタ シェア 共有 送信 投稿 招待 ログイン 登録";
 
 /// Something in view that could be done.
 #[derive(Debug, Clone)]
@@ -37,7 +44,7 @@ pub struct Offer {
 }
 
 /// What is worth knowing of in `turn`, guarded or not, in the agent's own order.
-pub fn offers(turn: &Turn, sketch: &Sketch) -> Vec<Offer> {
+pub fn offers(turn: &Turn, sketch: &Sketch, glimpse: &Glimpse) -> Vec<Offer> {
     let mut offers: Vec<Offer> = Vec::new();
     let plain = |by| Way { by, ..Way::default() };
     for entry in &turn.entries {
@@ -66,10 +73,22 @@ pub fn offers(turn: &Turn, sketch: &Sketch) -> Vec<Offer> {
                 Some(removal) => Way { guard: removal.name.clone(), untried: removal.why.clone(), ..way },
                 None => way,
             };
-            offers.push(Offer { entry: entry.clone(), way });
+            let look = entry.candidate.rect.filter(|_| is_icon(&way)).map(|rect| glimpse.look(rect));
+            offers.push(Offer { entry: entry.clone(), way: Way { look: look.unwrap_or_default(), ..way } });
+        }
+    }
+    if is_ad(&offers) {
+        let is_touch = |offer: &Offer| !matches!(offer.way.by, Means::Back | Means::Wait) && !is_exit(&offer.entry);
+        for offer in offers.iter_mut().filter(|offer| is_touch(offer) && offer.way.guard.is_empty()) {
+            offer.way.untried = "it may be part of an ad".into();
         }
     }
     offers
+}
+
+/// A badge and an Install button are an ad, on which a touch anywhere may open the store.
+pub fn is_ad(offers: &[Offer]) -> bool {
+    offers.iter().filter(|offer| offer.way.guard == "ad").count() >= AD_SIGNS
 }
 
 fn is_target(turn: &Turn, sketch: &Sketch, entry: &Entry, mark: &Mark) -> bool {
@@ -91,7 +110,8 @@ fn is_target(turn: &Turn, sketch: &Sketch, entry: &Entry, mark: &Mark) -> bool {
 
 fn tap(turn: &Turn, sketch: &Sketch, entry: &Entry, mark: &Mark) -> Way {
     let is_number = mark.text.as_deref().is_none_or(|text| Wording::new(text).len() <= 1);
-    if matches!(entry.intent, Intent::Level(..)) && sketch.kind == ScreenKind::Page && is_number && entry.is_safe() {
+    let is_level = matches!(entry.intent, Intent::Level(..)) && is_number && mark.score >= SURE;
+    if is_level && sketch.kind == ScreenKind::Page && entry.is_safe() {
         return Way { by: Means::Level, ..Way::default() };
     }
     let text = mark.text.as_deref().unwrap_or("");
@@ -127,6 +147,8 @@ fn caution(turn: &Turn, sketch: &Sketch, entry: &Entry, mark: &Mark) -> Option<&
         Some("it may end the game")
     } else if entry.intent == Intent::Unknown && words::ANEW.contains(&squeeze(text).as_str()) {
         Some("it may replace the save")
+    } else if OUTWARD.split_whitespace().any(|caption| caption == squeeze(text)) {
+        Some("it may write or send something")
     } else if is_settings && !is_way_on && (!is_button || Wording::new(text).is_empty()) {
         Some("it may change a setting")
     } else {
@@ -189,4 +211,8 @@ pub fn are_alike(a: &Way, b: &Way) -> bool {
 
 pub fn look_alike(a: &Way, b: &Way) -> bool {
     look_distance(&a.look, &b.look) <= SAME_LOOK
+}
+
+pub fn share_a_box(a: &Way, b: &Way) -> bool {
+    area(a).zip(area(b)).is_some_and(|(a, b)| a.overlap(b) >= SAME_BOX)
 }
