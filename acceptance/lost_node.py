@@ -38,7 +38,7 @@ def lose_a_node(folder: Path) -> None:
     try:
         cluster.add_node(include_dashboard=False, **small)
         doomed = cluster.add_node(resources={"rack": 1}, **small)
-        ray.init(address=cluster.address)
+        ray.init(address=cluster.address, log_to_driver=False)
         check_loopback()
         done: list[dict[str, Any]] = []
 
@@ -55,6 +55,7 @@ def lose_a_node(folder: Path) -> None:
         cluster.shutdown()
     retried = [case for case in done if case["lost_workers"]]
     print(f"{results} in {time.monotonic() - started:.0f} s, {len(retried)} retried after the node was ended")
+    print(*(f"  {case['name']}: {case['lost_workers']}" for case in retried), sep="\n")
     assert list(results.verdicts.values()) == ["passed"] * JOBS == ["passed"] * len(done) and retried
     assert all(ts.Run(results.folder / case["attempts"][0]["folder"]).passed for case in done)
     junit = ElementTree.parse(results.junit)
