@@ -36,7 +36,7 @@ def lose_a_node(folder: Path) -> None:
     ray, cluster = import_module("ray"), import_module("ray.cluster_utils").Cluster()
     small = {"num_cpus": 1, "object_store_memory": 100 << 20, "node_ip_address": "127.0.0.1"}
     try:
-        cluster.add_node(include_dashboard=False, **small)
+        cluster.add_node(include_dashboard=False, resources={"desk": 1}, **small)
         doomed = cluster.add_node(resources={"rack": 1}, **small)
         ray.init(address=cluster.address, log_to_driver=False)
         check_loopback()
@@ -47,20 +47,20 @@ def lose_a_node(folder: Path) -> None:
             if len(done) == ENDED_AFTER:
                 cluster.remove_node(doomed, allow_graceful=False)
 
-        on_rack = fleet.Device(DEVICE, ray_options={"resources": {"rack": 0.01}})
+        devices = [fleet.Device(DEVICE, ray_options={"resources": {node: 0.01}}) for node in ("desk", "rack")]
         started = time.monotonic()
-        results = fleet.run_suite(suite(folder, JOBS), [DEVICE, on_rack], out=folder / "fleet", on_case=on_case)
+        results = fleet.run_suite(suite(folder, JOBS), devices, out=folder / "fleet", on_case=on_case)
     finally:
         ray.shutdown()
         cluster.shutdown()
     retried = [case for case in done if case["lost_workers"]]
     print(f"{results} in {time.monotonic() - started:.0f} s, {len(retried)} retried after the node was ended")
     print(*(f"  {case['name']}: {case['lost_workers']}" for case in retried), sep="\n")
-    assert list(results.verdicts.values()) == ["passed"] * JOBS == ["passed"] * len(done) and retried
+    assert list(results.verdicts.values()) == ["passed"] * JOBS == ["passed"] * len(done) and len(retried) == 1
     assert all(ts.Run(results.folder / case["attempts"][0]["folder"]).passed for case in done)
     junit = ElementTree.parse(results.junit)
     assert len(junit.findall(".//testcase")) == JOBS
-    assert len(junit.findall(".//property[@name='lost_worker']")) >= len(retried)
+    assert len(junit.findall(".//property[@name='lost_worker']")) == 1
 
 
 def has_a_board(picture: ts.Picture) -> ts.Board:

@@ -1,15 +1,18 @@
 //! One case of a suite, ready to run.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
-use tapsight_agent::Task;
+use tapsight_agent::{PlayOptions, Task};
 use tapsight_pack::{Mission, Named, Pack, Reset, Stage, Step, SuiteCase, SuiteFile, Workflow};
 
 use super::results::ATTEMPTS;
-use super::{CaseResult, Verdict};
-use crate::{Device, Event, Player, Result, Summary};
+use super::{CaseResult, Verdict, within};
+use crate::audit::Audit;
+use crate::{Device, Event, Player, Result, Setup, Summary, replay, script};
 
 /// One more try tells a flaky case from a broken one, and no more than doubles a bad night.
 const RETRIES: u32 = 1;
@@ -22,6 +25,9 @@ const SLUG_LENGTH: usize = 40;
 /// What a case runs.
 enum Job {
     Play(Task),
+    Replay(Box<replay::Script>),
+    Audit(Audit),
+    Script(Arc<script::Script>),
 }
 
 pub struct Case {
@@ -37,22 +43,22 @@ pub struct Case {
 
 impl Case {
     /// `at` is its place in the suite, whose paths start at `folder`.
-    pub fn new(
-        at: usize,
-        name: &str,
-        spec: &SuiteCase,
-        suite: &SuiteFile,
-        pack: &Arc<Pack>,
-        _folder: &Path,
-    ) -> Result<Self> {
-        let job = match spec.named_tasks() {
-            0 if spec.moves.is_some() => Job::Play(Task::Play),
-            0 if pack.workflows.contains_key(name) => Job::Play(Task::Workflow(name.into())),
-            0 => Job::Play(Task::Mission(name.into())),
-            _ => match Task::one_of(spec.workflow.clone(), spec.mission.clone(), spec.goal.clone())? {
-                Task::Play => return Err(super::bad_input("only missions, workflows and goals can be cases")),
-                task => Job::Play(task),
-            },
+    pub fn new(at: usize, name: &str, spec: &SuiteCase, suite: &SuiteFile, pack: &Pack, folder: &Path) -> Result<Self> {
+        let job = match (&spec.replay, &spec.audit, &spec.script) {
+            // Its files may be the very reason.
+            _ if spec.skip.is_some() => Job::Play(Task::Play),
+            (Some(file), ..) => Job::Replay(Box::new(replay::Script::load(within(folder, file))?)),
+            (_, Some(file), _) => Job::Audit(Audit::load(within(folder, file))?),
+            (.., Some(file)) => {
+                let mut script = script::load(within(folder, file))?;
+                script.limits.time = spec.seconds.map_or(script.limits.time, |limit| Duration::from_secs(limit.into()));
+                Job::Script(Arc::new(script))
+            }
+            _ if spec.named_tasks() > 0 || spec.moves.is_some() => {
+                Job::Play(Task::one_of(spec.workflow.clone(), spec.mission.clone(), spec.goal.clone())?)
+            }
+            _ if pack.workflows.contains_key(name) => Job::Play(Task::Workflow(name.into())),
+            _ => Job::Play(Task::Mission(name.into())),
         };
         let words: Vec<_> = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let slug: String =
@@ -107,10 +113,18 @@ impl Case {
         player.setup.options.allow.clone_from(&self.spec.allow);
         player.setup.options.moves = self.spec.moves.map(|moves| moves as usize);
         match &self.job {
-            Job::Play(task) => {
-                player.setup.options.task = task.clone();
-                player.run(device, progress)
+            Job::Play(task) => player.setup.options.task = task.clone(),
+            // Its variables come from the environment, so that no password is in the suite.
+            Job::Replay(script) => {
+                player.setup = player.setup.clone().replaying((**script).clone(), &BTreeMap::new())?
+            }
+            Job::Script(script) => player.setup.behaviour = Some(script.clone()),
+            Job::Audit(audit) => {
+                // No model takes part in it.
+                let options = PlayOptions { ask: None, crosshair: false, ..player.setup.options.clone() };
+                return Ok(audit.run(device, Setup { options, ..player.setup.clone() }, progress)?.summary);
             }
         }
+        player.run(device, progress)
     }
 }

@@ -72,7 +72,6 @@ impl Suite {
             None => Pack::default(),
         };
         file.check(&shown, &bytes, &pack).map_err(refusal)?;
-        let pack = Arc::new(pack);
         let cases = file.cases.iter().enumerate().map(|(at, (name, spec))| {
             Case::new(at, name, spec, &file, &pack, &folder)
                 .map_err(|cause| bad_input(format!("cannot use the case {name:?} of {shown}: {cause}")))
@@ -80,7 +79,7 @@ impl Suite {
         let cases = cases.collect::<Result<_>>()?;
         let name = file.name.clone().or(Some(pack.manifest.name.clone())).filter(|name| !name.is_empty());
         let name = name.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into());
-        Ok(Self { name, folder, file: Arc::new(file), pack, cases })
+        Ok(Self { name, folder, file: Arc::new(file), pack: Arc::new(pack), cases })
     }
 
     /// What reports call it.
