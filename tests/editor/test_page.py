@@ -125,7 +125,7 @@ def test_a_character_is_named_and_known_at_another_size(page, shoot, tmp_path):
 def test_a_board_is_taught_by_dragging_its_grid_and_marking_a_cell(page, shoot, tmp_path):
     folder, (level, _) = tmp_path / "new", shoot("board")
     board = ts.read_board(level)
-    cells = [cell for row in board.cells for cell in row if cell.movable]
+    cells = [cell for row in board.cells for cell in row if cell.content == "piece"]
     alike = [cell.center for cell in cells if cell.kind == cells[0].kind]
     with editor(folder, level, "--no-text") as server:
         me = Person(page, server.url)
@@ -140,7 +140,7 @@ def test_a_board_is_taught_by_dragging_its_grid_and_marking_a_cell(page, shoot, 
         me.click(*alike[0])
         me.sees("1 correction")
         me.save()
-    taught = ts.BoardReader(pack=folder).read(level)
+    taught = ts.Pack(folder).read_board(level)
     obstacles = [cell.center for row in taught.cells for cell in row if cell.content == "obstacle"]
     assert all(any(abs(x - u) + abs(y - v) < 10 for u, v in obstacles) for x, y in alike) and cases_pass(folder)
 

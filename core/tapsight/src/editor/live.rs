@@ -13,7 +13,7 @@ use tapsight_runs::RunFolder;
 use tempfile::TempDir;
 
 use super::refusal;
-use crate::{Device, Error, Player, Result, Setup, connect};
+use crate::{Action, Device, DeviceError, Error, Player, Result, Setup, connect};
 
 const SAMPLE: &str = "sample";
 /// The most that a virtual clock is moved on for one look, so that a game waits while its tester is busy.
@@ -85,6 +85,15 @@ impl Live {
         Ok(device)
     }
 
+    /// Makes the tester's own input, which no guard judges.
+    pub fn act(&mut self, action: &Action) -> Result<()> {
+        let device = self.device()?;
+        match device.perform(action) {
+            Err(DeviceError::Interrupted(_)) if bring_forward(&mut **device)? => Ok(device.perform(action)?),
+            done => Ok(done?),
+        }
+    }
+
     pub fn restart(&mut self) -> Result<()> {
         let app = self.app.clone().ok_or_else(|| refusal("only a game that --launch started can be started again"))?;
         let device = self.device()?;
@@ -94,7 +103,7 @@ impl Live {
 
     /// Starts the agent on a thread of its own, and gives the folder of its run.
     pub fn start_trial(&mut self, setup: Setup) -> Result<PathBuf> {
-        self.device()?;
+        bring_forward(&mut **self.device()?)?;
         let scratch = tempfile::tempdir().map_err(|cause| Error::write(std::env::temp_dir(), cause))?;
         let (folder, stop) = (RunFolder::create(Some(scratch.path()))?, Arc::new(AtomicBool::new(false)));
         let mut player = Player { setup: Setup { folder: Some(folder.clone()), ..setup }, ..Player::default() };
@@ -122,6 +131,13 @@ impl Live {
             Err(_) => (None, Some("tapsight itself failed".into())),
         };
     }
+}
+
+/// A desktop gives no input to a game while another window is in front. Here that is the tester's browser, which has
+/// just asked for the input. True where the game was behind.
+fn bring_forward(device: &mut dyn Device) -> Result<bool, DeviceError> {
+    let is_behind = matches!(device.app_state(), Err(DeviceError::Interrupted(_)));
+    if is_behind { device.bring_back().map(|()| true) } else { Ok(false) }
 }
 
 impl Drop for Live {

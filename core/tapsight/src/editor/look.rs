@@ -112,7 +112,9 @@ impl Looker {
         let mut characters = Vec::new();
         if wanted.characters && !pack.galleries.is_empty() {
             let gallery = self.gallery(pack)?;
-            for rect in wanted.boxes.iter().copied().chain(marks.marks.iter().map(|mark| mark.rect)) {
+            // A box that was drawn on another frame may not fit this one.
+            let drawn = wanted.boxes.iter().filter_map(|rect| rect.intersect(frame.bounds()));
+            for rect in drawn.chain(marks.marks.iter().map(|mark| mark.rect)) {
                 characters.extend(gallery.identify(&frame, rect)?.map(|found| (rect, found)));
             }
         }

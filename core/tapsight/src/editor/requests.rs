@@ -124,7 +124,7 @@ impl Desk {
                 self.history.turn_back(&mut self.folder, matches!(ask, Ask::Redo))?;
             }
             Ask::Connect(spec) => self.live.connect(&spec)?,
-            Ask::Act(action) => self.live.device()?.perform(&action)?,
+            Ask::Act(action) => self.live.act(&action)?,
             Ask::Restart => self.live.restart()?,
             Ask::Stop => self.live.end_trial(),
         }

@@ -68,6 +68,7 @@ function nearMissOf(clue, verdict, look) {
   const [miss, line, picture] = [own(look.misses, clue.template?.[0]), verdict.near_text, verdict.near_picture];
   if (miss) return { words: missInWords(miss), box: miss.box };
   if (line) return { words: `it reads ${quoted(line.text)}`, box: line.box };
+  if (picture?.same) return { words: "another screen's picture is nearer" };
   return picture?.distance < NEAR_PICTURE ? { words: `alike, but for its ${picture.reason}` } : null;
 }
 

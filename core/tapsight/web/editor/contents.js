@@ -20,6 +20,7 @@ function groups() {
     ["Forbidden", [...templateNames().filter(isForbidden).map((name) => ({ ...template(name), note: null })), ...words]],
     ["Templates", templateNames().filter((name) => !isForbidden(name)).map(template)],
     ...Object.entries(galleries).map(([gallery, pictures]) => [gallery, pictured(pictures, (name) => characterTool(gallery, name))]),
+    ["Boards", savedFrames().filter(({ file }) => file.startsWith("boards/")).map(({ file }, index) => ({ name: `Taught board ${index + 1}`, picture: file, open: () => showSaved(file).then(boardTool) }))],
     ["Pieces", pictured(pieces, pieceTool)],
     ["Skills", Object.keys(skills).map((name) => ({ name, open: () => skillTool(name) }))],
   ].filter(([, rows]) => rows.length);

@@ -40,7 +40,6 @@ function keys(event) {
     event.preventDefault();
     return ask({ act: { type: "key", key: event.key === " " ? "space" : event.key.toLowerCase() } });
   }
-  if (event.key === "Escape" && state.tool && !document.querySelector("dialog")) closeTool();
   const isTyping = event.target.matches("input, textarea");
   if (event.key.toLowerCase() === "z" && (event.ctrlKey || event.metaKey) && !isTyping && !state.tool) turnBack(event.shiftKey ? "redo" : "undo")();
 }

@@ -1,8 +1,9 @@
 // The right of the page: the choice of tools and what is on this frame, or the open tool's form.
 //
 // A tool is an object with `title`, `hint()`, `form()`, `edits()`, `label()` and `lacks()`, which says what it still
-// needs. It may have `point(thing, look)`, `box()`, `draw(pen, look)`, `wanted()`, `verdict(look, before)`, `removal()`,
-// and `basis()`, the part of the pack that its form was filled from.
+// needs. It may have `point(thing, look)`, `box()`, `draw(pen, look)`, `wanted()`, `verdict(look)`, `removal()`,
+// `frame()`, which is kept as a case, `prepare()`, which runs before each look, and `basis()`, the part of the pack that
+// its form was filled from.
 
 const TOOLS = [
   ["Name this screen", "So that missions know where they are", "screen", () => screenTool()],
@@ -53,10 +54,10 @@ function reform() {
 const seenBy = (tool) => (same(tool.basis?.(), tool.opened.basis) ? state.revision : tool.opened.revision);
 
 async function saveTool() {
-  const { tool, frame } = state;
+  const { tool } = state;
   const lack = tool.lacks();
   if (lack) throw new Error(lack);
-  await save(tool.label(), tool.edits(), tool.keepsFrame?.() ? frame.source : null, seenBy(tool));
+  await save(tool.label(), tool.edits(), tool.frame?.(), seenBy(tool));
   closeTool();
 }
 
@@ -74,9 +75,11 @@ function toolForm(tool) {
     element.inert = true;
     await saveTool().finally(() => (element.inert = false));
   });
-  const actions = h(".wrap.actions", tool.label && h("button.plain.primary", { type: "submit" }, "Save"), tool.actions?.(), button("Cancel", closeTool),
+  // Enter saves from a name, but not from a field that has its own button.
+  const onkeydown = (event) => event.key === "Enter" && event.target.matches('input:not([aria-label="Name"])') && event.preventDefault();
+  const actions = h(".wrap", tool.label && h("button.plain.primary", { type: "submit" }, "Save"), tool.actions?.(), button("Cancel", closeTool),
     h(".grow"), removal && button("Remove", () => removeThing(tool.removal()), ".danger"));
-  const element = h("form.tool", { onsubmit }, h("h2", tool.title), body, outcome, actions);
+  const element = h("form.tool", { onsubmit, onkeydown }, h("h2", tool.title), body, h(".closing", outcome, actions));
   const drawForm = () => {
     const focused = document.activeElement?.ariaLabel;
     fill(body, tool.form());
@@ -126,8 +129,7 @@ function panel() {
   on(["look", "frame", "playing"], () => {
     // The first six point at a frame.
     choices.slice(0, 6).forEach((it) => (it.disabled = !state.frame));
-    if (!state.playing || !same(sight.shown, state.look?.sight)) fill(sight, h("h3", "On this frame"), sightList());
-    sight.shown = state.playing ? state.look?.sight : null;
+    fill(sight, h("h3", "On this frame"), sightList());
   });
   return element;
 }

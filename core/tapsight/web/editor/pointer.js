@@ -8,6 +8,12 @@ const LEAST_SIDE = 6;
 const holds = ([x, y, width, height], [atX, atY]) => atX >= x && atX < x + width && atY >= y && atY < y + height;
 const middle = ([x, y, width, height]) => [x + width / 2, y + height / 2];
 
+/** Whether two boxes share over half of their joint area. Only one template is found in such a place. */
+function isSamePlace(a, b) {
+  const [across, down] = [0, 1].map((axis) => Math.min(a[axis] + a[axis + 2], b[axis] + b[axis + 2]) - Math.max(a[axis], b[axis]));
+  return across > 0 && down > 0 && 3 * across * down > a[2] * a[3] + b[2] * b[3];
+}
+
 /** The smallest template, line of text and button under a point, and the box of the best of them. */
 function thingAt(look, at) {
   const area = ({ box }) => box[2] * box[3];
@@ -93,7 +99,7 @@ const pointer = {
     const box = this.boxTo(at, size);
     if (this.isDrag && Math.min(box[2], box[3]) < LEAST_SIDE) throw new Error("That box is too small. Zoom in, and draw it again.");
     const look = await freshLook();
-    const pointed = this.isDrag ? { box, isDrag: true } : thingAt(look, at);
+    const pointed = this.isDrag ? { box, isDrag: true, hit: look.sight.hits.find((hit) => isSamePlace(hit.box, box)) } : thingAt(look, at);
     if (!pointed.box && !tool.takesAnyPoint) throw new Error("Nothing stands out there. Drag a box around what you mean.");
     fill(notices);
     await tool.point(pointed, look);

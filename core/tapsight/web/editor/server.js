@@ -3,7 +3,7 @@
 async function post(path, body) {
   // Under the page's own policy some browsers would send no origin, and be turned away.
   const response = await fetch(path, { method: "POST", body, referrerPolicy: "same-origin" }).catch(() => {
-    throw new Error("tapsight has stopped. Run `tapsight pack edit` again, and open the address that it prints.");
+    throw new Error("The editor has stopped. Run “tapsight pack edit” again, and open the address that it prints.");
   });
   if (!response.ok) throw new Error(await response.text());
   return response;

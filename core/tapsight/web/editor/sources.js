@@ -28,27 +28,25 @@ async function pinned(box, { source, blob } = state.frame) {
 
 let isFollowing = false;
 
+async function capture() {
+  const source = await ask("capture");
+  if (!same(source, state.frame?.source)) await show({ source, label: "The game" }, () => state.playing && !pointer.isDown);
+}
+
 async function play() {
   update({ playing: true, reel: null });
   if (isFollowing) return;
   isFollowing = true;
-  let looked = 0;
-  try {
-    while (state.playing) {
-      if (!document.hidden && !pointer.isDown) {
-        const source = await ask("capture");
-        const isWanted = () => state.playing && !pointer.isDown;
-        if (!same(source, state.frame?.source)) await show({ source, label: "The game" }, isWanted);
-        if (state.look?.frame !== state.frame && !isLooking && Date.now() - looked > LIVE_LOOK_PACE) {
-          looked = Date.now();
-          relook();
-        }
-      }
-      await sleep(LIVE_PACE);
+  for (let looked = 0; state.playing; await sleep(LIVE_PACE)) {
+    if (pointer.isDown) continue;
+    // A game that is covered or restarting comes back by itself, and meanwhile its last frame can be taught on.
+    const trouble = await capture().then(() => null, (error) => error.message);
+    if (trouble !== state.trouble) update({ trouble });
+    if (state.look?.frame !== state.frame && !isLooking && Date.now() - looked > LIVE_LOOK_PACE) {
+      looked = Date.now();
+      relook();
     }
-  } catch (error) {
-    if (state.playing) tell(error.message, "bad");
-    freeze();
+    if (trouble || document.hidden) await sleep(LIVE_LOOK_PACE);
   }
   isFollowing = false;
 }

@@ -9,6 +9,8 @@ const state = {
   look: null,
   /** Whether the stage follows the live game. */
   playing: false,
+  /** Why the live game cannot be seen. */
+  trouble: null,
   /** The pictures that can be stepped through, such as a run's: `title`, `pictures`, `at` and `ending`. */
   reel: null,
   tool: null,

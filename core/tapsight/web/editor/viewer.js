@@ -2,14 +2,18 @@
 
 const ZOOMS = [1, 2, 4];
 
-function sourceBar(room) {
-  const bar = h(".sources.wrap");
+function zoomTabs(room) {
   const zoom = (factor) => {
     room.style.setProperty("--zoom", factor);
     [...zooms.children].forEach((choice, index) => setPressed(choice, ZOOMS[index] === factor));
   };
   const zooms = h(".tabs", ZOOMS.map((factor) => h("button", { onclick: () => zoom(factor) }, factor > 1 ? `${factor}×` : "Fit")));
   zoom(1);
+  return zooms;
+}
+
+function sourceBar() {
+  const bar = h(".sources.wrap");
   const [screenshot, run] = [chooseFiles("Open a screenshot", { accept: "image/*" }, openScreenshots), chooseFiles("Open a run", { folder: true }, openRunFolder)];
   on(["live", "playing", "runs"], () => {
     const { live, playing, screenshots, runs } = state;
@@ -25,7 +29,7 @@ function sourceBar(room) {
       playing && button("Back key", () => ask({ act: { type: "back" } })),
       playing && live.can_restart && button("Restart the game", () => ask("restart")),
       !live.trying && !playing && button(live.connected ? "Another game" : "Connect a game", chooseDevice),
-      screenshot, run, reels.map(([words, open]) => button(words, open)), h(".grow"), zooms);
+      screenshot, run, reels.map(([words, open]) => button(words, open)));
   });
   return bar;
 }
@@ -57,7 +61,7 @@ function drawSight(pen, look) {
 }
 
 /** Below this score a place has only its size or colours in common with a template. */
-const NEAR_SCORE = 0.5;
+const NEAR_SCORE = 0.65;
 
 /** But for those that lie on a hit, which is then their look-alike. */
 function nearMisses({ misses, sight }) {
@@ -66,27 +70,36 @@ function nearMisses({ misses, sight }) {
 }
 
 function viewer() {
-  const [stage, hint] = [new Stage("The game"), h("p.hint")];
+  const [stage, hint] = [new Stage("The game"), h("p.hint.grow")];
   const welcome = h(".welcome",
     h("h2", "Show tapsight your game"),
     h("p.soft", "Connect it, open a screenshot or a run, or drop or paste a picture here."));
   const room = h(".room", stage.element, welcome);
   pointer.attach(stage);
-  on(["frame", "look", "tool", "playing", "form"], () => {
+  on(["frame", "look", "tool", "playing", "trouble", "form"], () => {
     const { frame, look, tool, playing } = state;
-    [stage.element.hidden, welcome.hidden, hint.hidden] = [!frame, Boolean(frame), !frame];
-    const idle = playing ? "This is the game, live. Play it here, with clicks and keys, up to a screen that you want to teach." : "Choose what to teach, on the right.";
-    fill(hint, tool?.point && !pointingTool() ? "Your clicks go to the game. Press Freeze to point at it again." : (tool?.hint() ?? idle));
+    [stage.element.hidden, welcome.hidden] = [!frame, Boolean(frame)];
+    const trouble = playing && state.trouble && `The game cannot be seen just now (${state.trouble}).`;
+    const idle = playing ? "The game is live: play it here, up to a screen that you want to teach." : "Choose what to teach, on the right.";
+    const advice = tool?.point && !pointingTool() ? "Your clicks go to the game. Press Freeze to point at it again." : (tool?.hint() ?? idle);
+    fill(hint, trouble || (frame && advice));
     hint.classList.toggle("active", Boolean(pointingTool()));
-    room.classList.toggle("live", playing);
+    room.classList.toggle("live", playing && !trouble);
     if (!frame) return;
     stage.show(frame.url, frame.size);
     const [pen, box] = [stage.layer("seen"), tool?.box?.()];
     if (box) pen.spotlight(box);
     if (look) (tool?.draw ?? drawSight)(pen, look);
-    if (box) pen.box(box, "chosen");
+    if (box) pen.box(box, tool.tone ?? "chosen");
   });
-  return h("section.viewer", sourceBar(room), reelBar(), hint, room, savedStrip());
+  return h("section.viewer", sourceBar(), reelBar(), h(".row", hint, zoomTabs(room)), room, savedStrip());
+}
+
+/** What a change would spoil on a frame that was right. */
+function harm(now, before) {
+  if (before.screen && now.screen !== before.screen) return { mood: "bad", words: now.screen ? "Would be renamed" : "Would lose its name" };
+  const lost = before.hits.find(({ name }) => now.hits.every((hit) => hit.name !== name));
+  return lost && { mood: "bad", words: `Would lose ${lost.name}` };
 }
 
 /** The pack's saved frames, each with what the open tool's change would find there. */
@@ -107,8 +120,8 @@ function savedStrip() {
   on(["pack", "savedLooks", "tool"], () => {
     for (const [file, caption] of cards) {
       const { before, look, tool } = savedLooks.get(file) ?? {};
-      const verdict = look && tool && tool === state.tool && tool.verdict?.(look, before);
-      const badge = verdict && h("span.badge", { "data-mood": verdict.mood ?? "", title: verdict.words }, h("span.cut", verdict.words));
+      const verdict = look && before && tool && tool === state.tool && (harm(look.sight, before.sight) ?? tool.verdict?.(look));
+      const badge = verdict && h("span.badge", { "data-mood": verdict.mood ?? "", title: verdict.words }, verdict.words);
       fill(caption, h("span.cut", before ? (before.sight.screen ?? "No name") : "…"), badge);
     }
   });

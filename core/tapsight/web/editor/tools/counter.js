@@ -66,7 +66,7 @@ function counterTool(editing) {
     },
     edits,
     label: () => `the counter ${name()}`,
-    keepsFrame: () => cut.isHere(),
+    frame: () => cut.picture?.source,
     wantedHere: () => ({ read: cut.box() ? [cut.box()] : [] }),
     draw(pen, look) {
       look.marks.lines.forEach((line) => /\d/.test(line.text) && pen.box(line.box, "text"));

@@ -30,7 +30,7 @@ function missionTool(editing) {
 
   function edits() {
     if (lacks()) return crops();
-    const now = { goal: values.goal.trim() || name(), steps: steps.length ? steps : undefined, success: success.list.length ? conditionOf(success.list) : undefined };
+    const now = { goal: values.goal.trim() || values.name.trim(), steps: steps.length ? steps : undefined, success: success.list.length ? conditionOf(success.list) : undefined };
     const changed = Object.entries(now).filter(([key, value]) => !same(value, old[key]));
     return [...crops(), ...changed.map(([key, value]) => setKey([key], key === "steps" ? value?.map(terse) : terse(value), file()))];
   }
@@ -80,8 +80,9 @@ function missionTool(editing) {
       success.toggle({ counter: { [values.counter]: { [values.bound]: Number(values.number) } } });
     };
     return [
-      h(".wrap", adding("It is on this screen", async () => success.toggle(await screenHere())), byScreen("The screen is", "screen"), byScreen("It has been to", "visited")),
-      counters.length > 0 && h(".row.end", selectField("Counter", values, "counter", namesAsChoices(counters)), selectField("Is", values, "bound", Object.entries(BOUNDS)),
+      adding("It is on this screen", async () => success.toggle(await screenHere())),
+      h(".halves", byScreen("The screen is", "screen"), byScreen("It has been to", "visited")),
+      counters.length > 0 && h(".halves", selectField("Counter", values, "counter", namesAsChoices(counters)), selectField("Is", values, "bound", Object.entries(BOUNDS)),
         textField("Number", values, "number", { inputmode: "numeric" }), adding("Add", addCounter)),
     ];
   }

@@ -27,7 +27,7 @@ function characterTool(gallery = USUAL_GALLERY, editing) {
     lacks: () => !editing && (!cut.picture ? "First drag a box around it." : !slug(values.name) && "Type a name for it."),
     edits: () => cut.edits(nextPicture(`galleries/${folder()}`, name())),
     label: () => `named ${name()}`,
-    keepsFrame: () => cut.isHere(),
+    frame: () => cut.picture?.source,
     wanted: () => ({ characters: true, boxes: cut.picture ? [cut.picture.box] : [] }),
     draw: drawCharacters,
     verdict: (look) => (cut.picture || editing) && characterVerdict(look, (found) => found === name()),

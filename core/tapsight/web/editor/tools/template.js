@@ -36,7 +36,7 @@ const lineIn = ({ line, box }, look) => line ?? look.marks.lines.find((it) => ho
 
 function templateVerdict(look, name) {
   const [hits, miss] = [look.sight.hits.filter((hit) => hit.name === name), nearMisses(look).find(([own]) => own === name)];
-  if (hits.length) return { mood: "good", words: `Found ${hits.length > 1 ? `${hits.length} times` : "once"} (${percent(Math.min(...hits.map((hit) => hit.score)))})` };
+  if (hits.length) return { mood: "good", words: `Found ${hits.length > 1 ? `${hits.length} times` : "once"}` };
   return miss ? { mood: "warn", words: `Nearly: ${missInWords(miss[1])}` } : { words: "Not found" };
 }
 
@@ -51,6 +51,8 @@ function templateTool(editing) {
   const [cut, strictness] = [new Cut(), Math.round(100 * (old.threshold ?? USUAL_THRESHOLD))];
   const values = { name: editing ?? "", role: editing ? old.role : "button", only: old.screens.join(", "), strictness, replace: false };
   const name = () => nameFrom(values.name, templateNames()) || freeName(UNNAMED, templateNames());
+  /** A template that is found where the box is already. */
+  let twin;
   const looks = () => filesOf(state.pack.templates, name());
 
   const edits = () => {
@@ -75,10 +77,12 @@ function templateTool(editing) {
     box: cut.box,
     async point(thing, look) {
       await cut.take(thing);
+      twin = thing.hit?.name;
       values.name ||= freeName(slug(lineIn(thing, look)?.text ?? ""), templateNames());
     },
     form: () => [
       h(".wrap", editing && looksOf(looks()), cut.element()),
+      twin && twin !== editing && remark("warn", `The pack knows this as ${twin} already, and only one template is found in a place.`),
       editing && cut.picture && checkField("Replace the old picture: the art has changed", values, "replace"),
       !editing && textField("Name", values, "name", { "data-first": "", placeholder: "play", help: "Give a name that exists, and this becomes another look of that template." }),
       selectField("What is it for?", values, "role", ROLES),
@@ -88,7 +92,7 @@ function templateTool(editing) {
     lacks: () => !editing && (!cut.picture ? "First click the button, or drag a box around it." : !slug(values.name) && "Type a name for it."),
     edits,
     label: () => `the template ${name()}`,
-    keepsFrame: () => cut.isHere(),
+    frame: () => cut.picture?.source,
     wanted: () => ({ misses: [name()] }),
     draw: (pen, look) => drawTemplate(pen, look, name(), "hit"),
     verdict: (look) => (editing || cut.picture) && templateVerdict(look, name()),
@@ -110,6 +114,7 @@ function forbidTool() {
   };
   return {
     title: "Forbid a button",
+    tone: "removed",
     hint: () => "Click the button that must never be tapped, or drag a box around it.",
     box: cut.box,
     async point(thing, look) {
@@ -127,7 +132,7 @@ function forbidTool() {
     lacks: () => (!cut.picture ? "First click the button, or drag a box around it." : !slug(values.name) && "Type a name for it."),
     edits,
     label: () => `forbade ${name()}`,
-    keepsFrame: () => cut.isHere(),
+    frame: () => cut.picture?.source,
     wanted: () => ({ misses: [name()], conditions: words().map((text) => ({ text: [text] })) }),
     draw: (pen, look) => drawTemplate(pen, look, name(), "removed"),
     verdict(look) {
