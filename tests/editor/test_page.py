@@ -109,7 +109,11 @@ def test_a_step_of_a_run_and_a_folder_of_sprites(page, tmp_path):
 
 
 def test_a_character_is_named_and_known_at_another_size(page, shoot, tmp_path):
-    folder, (village, boxes), (large, large_boxes) = tmp_path / "new", shoot("village"), shoot("village", size=(960, 540))
+    folder, (village, boxes), (large, large_boxes) = (
+        tmp_path / "new",
+        shoot("village"),
+        shoot("village", size=(960, 540)),
+    )
     with editor(folder, village, "--no-text") as server:
         me = Person(page, server.url)
         me.press("Name a character")

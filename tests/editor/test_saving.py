@@ -55,7 +55,11 @@ CHANGES = [
     (set_key("screens.offer"), '  offer: {text: [Deal, "50% # off"]}  # weekends', "  # weekends"),
     (set_key("screens.offer", {"text": ["50% # off"]}), "[Deal, ", "["),
     (set_key("screens.title", {"text": ["Play", "a: b"]}), "- Quit", '- "a: b"'),
-    (set_key("screens.title", {"text": ["Quit", "Help"]}), "- Play  # big\n      - Quit", "# big\n      - Quit\n      - Help"),
+    (
+        set_key("screens.title", {"text": ["Quit", "Help"]}),
+        "- Play  # big\n      - Quit",
+        "# big\n      - Quit\n      - Help",
+    ),
     (set_key("counters.lives", {"area": [1, 2.5, 3, 4]}), "Coins}}", "Coins}, lives: {area: [1, 2.5, 3, 4]}}"),
     (set_key("counters.coins"), "{coins: {label: Coins}}", "{}"),
     (set_key("guards.chat.text", ["Send", "送信", "村"]), "送信]", "送信, 村]"),
@@ -154,7 +158,16 @@ def test_only_its_own_page_is_answered_and_only_the_pack_is_touched(pack, tmp_pa
         for wrong in ["ask", "pack.yaml", "../outside/private.md"]:
             assert server.send(server.address.path + wrong).getresponse().status == 404
 
-        places = ["../outside", "common/../../outside", "..\\outside", str(outside), "cases", "cases/..", "notes", ".git"]
+        places = [
+            "../outside",
+            "common/../../outside",
+            "..\\outside",
+            str(outside),
+            "cases",
+            "cases/..",
+            "notes",
+            ".git",
+        ]
         for place in places:
             for request in [
                 {"text": f"{place}/private.md"},
@@ -215,7 +228,23 @@ def mission(number):
 
 def test_a_folder_that_is_no_pack_is_left_alone(tmp_path):
     (tmp_path / "letter.txt").write_text("Dear")
-    for words, cause in [([tmp_path], "holds no pack.yaml"), ([tmp_path / "new", tmp_path / "letter.txt"], "not a PNG")]:
+    for words, cause in [
+        ([tmp_path], "holds no pack.yaml"),
+        ([tmp_path / "new", tmp_path / "letter.txt"], "not a PNG"),
+    ]:
         done = subprocess.run(["tapsight", "pack", "edit", *words], capture_output=True, text=True, timeout=60)
         assert done.returncode == 2 and cause in done.stderr
     assert os.listdir(tmp_path) == ["letter.txt"]
+
+
+def test_a_save_updates_the_cases_that_it_changes_but_not_one_that_was_failing(pack):
+    frame = ts.SampleGame(size=(640, 360)).capture()
+    for name in ("sound", "failing"):
+        ts.Pack(pack).keep(frame, name, text=False)
+    failing = pack / "cases/failing.yaml"
+    failing.write_text(failing.read_text().replace("title", "map"))
+    with editor(pack, "--no-text") as server:
+        server.save(set_key("screens.start", {"template": "play"}, before="title"))
+    outcomes = {case["name"]: case["passed"] for case in ts.Pack(pack).test(text=False).cases}
+    assert (outcomes["sound"], outcomes["failing"]) == (True, False)
+    assert "start" in (pack / "cases/sound.yaml").read_text()

@@ -32,7 +32,9 @@ function conditionOf(clues) {
   for (const [key, value] of clues.flatMap(Object.entries)) {
     if (EACH.includes(key) || key === "screen") condition[key] = [...(condition[key] ?? []), ...value];
     else if (key !== "counter") condition[key] = value;
-    else for (const [name, bounds] of Object.entries(value)) (condition.counter ??= {})[name] = { ...condition.counter[name], ...bounds };
+    else
+      for (const [name, bounds] of Object.entries(value))
+        (condition.counter ??= {})[name] = { ...condition.counter[name], ...bounds };
   }
   return condition;
 }
@@ -46,7 +48,9 @@ const CLUE_WORDS = {
   visited: (names) => `it has been to ${names.join(" and ")}`,
   counter: (counters) =>
     Object.entries(counters)
-      .flatMap(([name, bounds]) => Object.entries(bounds).map(([bound, number]) => `${name} is ${BOUNDS[bound]} ${number}`))
+      .flatMap(([name, bounds]) =>
+        Object.entries(bounds).map(([bound, number]) => `${name} is ${BOUNDS[bound]} ${number}`),
+      )
       .join(" and "),
   ask: ({ detail }) => `a model says yes to ${quoted(detail)}`,
   any: (parts) => parts.map(inWords).join(", or "),
@@ -55,7 +59,9 @@ const CLUE_WORDS = {
 };
 
 function inWords(condition) {
-  return Object.entries(pruned(condition)).map(([key, value]) => CLUE_WORDS[key]?.(value) ?? `${key} ${value}`).join(" and ");
+  return Object.entries(pruned(condition))
+    .map(([key, value]) => CLUE_WORDS[key]?.(value) ?? `${key} ${value}`)
+    .join(" and ");
 }
 
 const MISS_WORDS = { shape: "drawn differently", color: "in other colours", scale: "at another size" };
@@ -111,7 +117,13 @@ class Clues {
     const row = (clue, index) => {
       const [cut, words] = [this.cuts.get(clue.template?.[0]), inWords(clue)];
       const remove = removeButton(words, () => (this.list.splice(index, 1), reform()));
-      return h("li.clue", this.#marks[index], clue.text ? wordsToEdit("it says", clue.text, 0) : h("span.grow", words), cut && cutout(cut), remove);
+      return h(
+        "li.clue",
+        this.#marks[index],
+        clue.text ? wordsToEdit("it says", clue.text, 0) : h("span.grow", words),
+        cut && cutout(cut),
+        remove,
+      );
     };
     return h("ul.clues", this.list.map(row));
   }
@@ -120,7 +132,11 @@ class Clues {
   draw(pen, look) {
     this.list.forEach((clue, index) => {
       const verdict = look.verdicts[index] ?? {};
-      const [mood, sign] = verdict.holds ? ["good", "check"] : verdict.holds === false ? ["bad", "cross"] : ["", "dots"];
+      const [mood, sign] = verdict.holds
+        ? ["good", "check"]
+        : verdict.holds === false
+          ? ["bad", "cross"]
+          : ["", "dots"];
       this.#marks[index]?.setAttribute("data-mood", mood);
       if (this.#marks[index]) fill(this.#marks[index], icon(sign));
       const near = nearMissOf(clue, verdict, look);
@@ -132,7 +148,9 @@ class Clues {
 
   /** How near a frame comes on which they do not all hold. */
   shortfall(look, list = this.list) {
-    const failed = list.map((clue, index) => [clue, look.verdicts[index] ?? {}]).filter(([, verdict]) => !verdict.holds);
+    const failed = list
+      .map((clue, index) => [clue, look.verdicts[index] ?? {}])
+      .filter(([, verdict]) => !verdict.holds);
     const near = failed.map(([clue, verdict]) => nearMissOf(clue, verdict, look)).find(Boolean);
     if (near && failed.length === 1) return { mood: "warn", words: `Nearly: ${near.words}` };
     const held = list.length - failed.length;

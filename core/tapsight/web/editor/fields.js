@@ -12,7 +12,11 @@ function textField(label, values, key, { help, tag = "input", ...attributes } = 
 
 /** Words that were read off the frame. A tester may mend them, or take out a number that changes. */
 function wordsToEdit(lead, values, key) {
-  const input = h("input.grow", { value: values[key], "aria-label": `${lead} ${values[key]}`, oninput: () => ((values[key] = input.value), relook()) });
+  const input = h("input.grow", {
+    value: values[key],
+    "aria-label": `${lead} ${values[key]}`,
+    oninput: () => ((values[key] = input.value), relook()),
+  });
   return h("span.row.grow.words", h("span", lead), input);
 }
 
@@ -23,7 +27,11 @@ function select(label, choices, value, onchoose) {
 }
 
 function selectField(label, values, key, choices, help) {
-  return labelled(label, select(label, choices, values[key], (value) => ((values[key] = value), reform())), help);
+  return labelled(
+    label,
+    select(label, choices, values[key], (value) => ((values[key] = value), reform())),
+    help,
+  );
 }
 
 function checkField(label, values, key) {
@@ -32,7 +40,8 @@ function checkField(label, values, key) {
 }
 
 const namesAsChoices = (names) => names.map((name) => [name, name]);
-const button = (words, onclick, kind = "") => h(`button.plain${kind}`, { type: "button", onclick: safely(onclick) }, words);
+const button = (words, onclick, kind = "") =>
+  h(`button.plain${kind}`, { type: "button", onclick: safely(onclick) }, words);
 const remark = (mood, ...words) => h("p.remark", { "data-mood": mood }, words);
 
 function removeButton(what, onclick) {
@@ -64,5 +73,9 @@ function chooseFiles(words, { folder, accept }, onchoose) {
     if (files.length) await onchoose(files);
   });
   const input = h("input", { type: "file", multiple: "", webkitdirectory: folder && "", accept, onchange, hidden: "" });
-  return h("span", button(words, () => input.click()), input);
+  return h(
+    "span",
+    button(words, () => input.click()),
+    input,
+  );
 }

@@ -12,21 +12,36 @@ const turnBack = (way) =>
   });
 
 function header() {
-  const [name, undo, redo] = [h("h1.cut"), button([icon("undo"), "Undo"], turnBack("undo")), button([icon("redo"), "Redo"], turnBack("redo"))];
+  const [name, undo, redo] = [
+    h("h1.cut"),
+    button([icon("undo"), "Undo"], turnBack("undo")),
+    button([icon("redo"), "Redo"], turnBack("redo")),
+  ];
   on(["pack", "undo", "redo"], () => {
     document.title = `${state.pack.manifest.name || "Pack"} · tapsight`;
     fill(name, state.pack.manifest.name || "Pack");
     Object.assign(undo, { disabled: !state.undo, title: state.undo ?? "" });
     Object.assign(redo, { disabled: !state.redo, title: state.redo ?? "" });
   });
-  return h("header", name, h("span.soft.grow", "tapsight pack editor"), undo, redo, iconButton("theme", "Light or dark", switchTheme));
+  return h(
+    "header",
+    name,
+    h("span.soft.grow", "tapsight pack editor"),
+    undo,
+    redo,
+    iconButton("theme", "Light or dark", switchTheme),
+  );
 }
 
 function problems() {
   const element = h(".problems", { role: "alert", "data-mood": "bad" });
   on(["problems"], () => {
     element.hidden = !state.problems;
-    fill(element, h("strong", "The pack's files have problems. Nothing can be saved until they are mended in a text editor."), h("p", state.problems));
+    fill(
+      element,
+      h("strong", "The pack's files have problems. Nothing can be saved until they are mended in a text editor."),
+      h("p", state.problems),
+    );
   });
   return element;
 }
@@ -41,7 +56,8 @@ function keys(event) {
     return ask({ act: { type: "key", key: event.key === " " ? "space" : event.key.toLowerCase() } });
   }
   const isTyping = event.target.matches("input, textarea");
-  if (event.key.toLowerCase() === "z" && (event.ctrlKey || event.metaKey) && !isTyping && !state.tool) turnBack(event.shiftKey ? "redo" : "undo")();
+  if (event.key.toLowerCase() === "z" && (event.ctrlKey || event.metaKey) && !isTyping && !state.tool)
+    turnBack(event.shiftKey ? "redo" : "undo")();
 }
 
 async function main() {

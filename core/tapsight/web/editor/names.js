@@ -4,8 +4,14 @@ const MAX_NAME = 60;
 
 /** What a tester typed, as a name that is also a file's on every system. */
 function slug(words) {
-  const letters = words.normalize("NFC").toLowerCase().replace(/[^\p{L}\p{M}\p{N}_]+/gu, "-");
-  return [...letters].slice(0, MAX_NAME).join("").replace(/^-+|-+$/g, "");
+  const letters = words
+    .normalize("NFC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}_]+/gu, "-");
+  return [...letters]
+    .slice(0, MAX_NAME)
+    .join("")
+    .replace(/^-+|-+$/g, "");
 }
 
 const quoted = (text) => `“${text}”`;
@@ -40,8 +46,12 @@ function nextPicture(folder, name) {
 /** The frames that the pack keeps: its cases, the boards that it was taught, and its screens' pictures. */
 function savedFrames() {
   const kept = Object.keys(state.files).filter((file) => /^(cases|boards)\/.*\.png$/.test(file));
-  const frames = kept.map((file) => ({ file, note: file.replace(/png$/, "yaml") })).filter((it) => it.note in state.files);
+  const frames = kept
+    .map((file) => ({ file, note: file.replace(/png$/, "yaml") }))
+    .filter((it) => it.note in state.files);
   // A screen that was named here is a case already.
-  const pictures = state.pack.pictures.filter(({ file }) => !frames.some((it) => state.files[it.file] === state.files[file]));
+  const pictures = state.pack.pictures.filter(
+    ({ file }) => !frames.some((it) => state.files[it.file] === state.files[file]),
+  );
   return [...frames, ...pictures.map(({ file }) => ({ file }))];
 }

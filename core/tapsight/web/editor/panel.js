@@ -35,7 +35,10 @@ async function openTool(make) {
   const tool = await make();
   if (tool.point && !tool.followsGame) freeze();
   const { look, revision } = state;
-  update({ tool: Object.assign(tool, { opened: { revision, basis: tool.basis?.() } }), look: look && { ...look, verdicts: [], isPlain: true } });
+  update({
+    tool: Object.assign(tool, { opened: { revision, basis: tool.basis?.() } }),
+    look: look && { ...look, verdicts: [], isPlain: true },
+  });
   relook();
 }
 
@@ -63,7 +66,11 @@ async function saveTool() {
 
 async function removeThing({ label, edits }) {
   await save(label, edits, null, seenBy(state.tool)).catch((error) => {
-    throw new Error(error.message.includes("there is no") ? `It is still in use. Change these first:\n${error.message}` : error.message);
+    throw new Error(
+      error.message.includes("there is no")
+        ? `It is still in use. Change these first:\n${error.message}`
+        : error.message,
+    );
   });
   closeTool();
 }
@@ -76,21 +83,37 @@ function toolForm(tool) {
     await saveTool().finally(() => (element.inert = false));
   });
   // Enter saves from a name, but not from a field that has its own button.
-  const onkeydown = (event) => event.key === "Enter" && event.target.matches('input:not([aria-label="Name"])') && event.preventDefault();
-  const actions = h(".wrap", tool.label && h("button.plain.primary", { type: "submit" }, "Save"), tool.actions?.(), button("Cancel", closeTool),
-    h(".grow"), removal && button("Remove", () => removeThing(tool.removal()), ".danger"));
+  const onkeydown = (event) =>
+    event.key === "Enter" && event.target.matches('input:not([aria-label="Name"])') && event.preventDefault();
+  const actions = h(
+    ".wrap",
+    tool.label && h("button.plain.primary", { type: "submit" }, "Save"),
+    tool.actions?.(),
+    button("Cancel", closeTool),
+    h(".grow"),
+    removal && button("Remove", () => removeThing(tool.removal()), ".danger"),
+  );
   const element = h("form.tool", { onsubmit, onkeydown }, h("h2", tool.title), body, h(".closing", outcome, actions));
   const drawForm = () => {
     const focused = document.activeElement?.ariaLabel;
     fill(body, tool.form());
     const controls = [...body.querySelectorAll("input, select, textarea")];
-    (controls.find((it) => focused && it.ariaLabel === focused) ?? controls.find((it) => it.matches("[data-first]")))?.focus({ preventScroll: true });
+    (
+      controls.find((it) => focused && it.ariaLabel === focused) ?? controls.find((it) => it.matches("[data-first]"))
+    )?.focus({ preventScroll: true });
   };
   const drawOutcome = () => {
     const { look } = state;
     const verdict = look && !look.isPlain && !look.refusal && tool.verdict?.(look);
-    const stale = seenBy(tool) !== state.revision && remark("bad", "This has been changed outside the page. Cancel, and open it again.");
-    fill(outcome, stale, look?.refusal && remark("bad", look.refusal), verdict && remark(verdict.mood ?? "", h("strong", "On this frame: "), verdict.words));
+    const stale =
+      seenBy(tool) !== state.revision &&
+      remark("bad", "This has been changed outside the page. Cancel, and open it again.");
+    fill(
+      outcome,
+      stale,
+      look?.refusal && remark("bad", look.refusal),
+      verdict && remark(verdict.mood ?? "", h("strong", "On this frame: "), verdict.words),
+    );
   };
   return { element, drawForm, drawOutcome };
 }
@@ -108,15 +131,26 @@ function sightList() {
   ];
   const keep = () => save("kept a frame", [], state.frame.source);
   return [
-    h("dl.sight", facts.filter(Boolean).map(([name, value]) => [h("dt.soft", name), h("dd", value)])),
+    h(
+      "dl.sight",
+      facts.filter(Boolean).map(([name, value]) => [h("dt.soft", name), h("dd", value)]),
+    ),
     look.no_text && remark("warn", `Text is not read, because ${look.no_text}. Go by pictures.`),
-    !state.playing && !state.frame.source.pack && pack.templates.length + state.order.length > 0 && button("Keep this frame as a test", keep),
+    !state.playing &&
+      !state.frame.source.pack &&
+      pack.templates.length + state.order.length > 0 &&
+      button("Keep this frame as a test", keep),
   ];
 }
 
 function panel() {
   const choice = ([title, about, sign, make]) =>
-    h("button.choice", { onclick: safely(() => openTool(make)) }, icon(sign), h("span", h("strong", title), h("span.help", about)));
+    h(
+      "button.choice",
+      { onclick: safely(() => openTool(make)) },
+      icon(sign),
+      h("span", h("strong", title), h("span.help", about)),
+    );
   const [choices, sight, element] = [TOOLS.map(choice), h(".part"), h("aside.panel")];
   const home = [h(".part", h("h3", "Teach"), h(".choices", choices)), sight];
   let form;

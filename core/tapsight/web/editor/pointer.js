@@ -10,7 +10,9 @@ const middle = ([x, y, width, height]) => [x + width / 2, y + height / 2];
 
 /** Whether two boxes share over half of their joint area. Only one template is found in such a place. */
 function isSamePlace(a, b) {
-  const [across, down] = [0, 1].map((axis) => Math.min(a[axis] + a[axis + 2], b[axis] + b[axis + 2]) - Math.max(a[axis], b[axis]));
+  const [across, down] = [0, 1].map(
+    (axis) => Math.min(a[axis] + a[axis + 2], b[axis] + b[axis + 2]) - Math.max(a[axis], b[axis]),
+  );
   return across > 0 && down > 0 && 3 * across * down > a[2] * a[3] + b[2] * b[3];
 }
 
@@ -35,7 +37,9 @@ const pointer = {
     const place = (event) => {
       const { left, top, width } = frame.getBoundingClientRect();
       this.scale = width / stage.size[0];
-      return [event.clientX - left, event.clientY - top].map((own, axis) => clamp(own / this.scale, 0, stage.size[axis] - 0.01));
+      return [event.clientX - left, event.clientY - top].map((own, axis) =>
+        clamp(own / this.scale, 0, stage.size[axis] - 0.01),
+      );
     };
     frame.onpointerdown = (event) => {
       if (event.button !== 0 || !state.frame) return;
@@ -47,7 +51,8 @@ const pointer = {
       const [at, pen] = [place(event), stage.layer("pointer")];
       if (!this.isDown) return this.hover(pen, at, frame);
       this.isDrag ||= Math.hypot(at[0] - this.from[0], at[1] - this.from[1]) * this.scale > SLIP;
-      if (this.isDrag && pointingTool()) (state.tool.drawDrag ?? ((pen, box) => pen.box(box, "chosen")))(pen, this.boxTo(at, stage.size));
+      if (this.isDrag && pointingTool())
+        (state.tool.drawDrag ?? ((pen, box) => pen.box(box, "chosen")))(pen, this.boxTo(at, stage.size));
       else if (this.isDrag && state.playing) pen.arrow(this.from, at, "chosen");
     };
     frame.onpointerup = safely(async (event) => {
@@ -76,7 +81,9 @@ const pointer = {
   boxTo(at, size) {
     const { edges, held } = this.grip ?? { edges: [...this.from, ...this.from], held: [false, false, true, true] };
     const moved = (edge, side) => edge + (held[side] ? at[side % 2] - this.from[side % 2] : 0);
-    const [left, top, right, bottom] = edges.map((edge, side) => Math.round(clamp(moved(edge, side), 0, size[side % 2])));
+    const [left, top, right, bottom] = edges.map((edge, side) =>
+      Math.round(clamp(moved(edge, side), 0, size[side % 2])),
+    );
     return [Math.min(left, right), Math.min(top, bottom), Math.abs(right - left), Math.abs(bottom - top)];
   },
 
@@ -93,14 +100,19 @@ const pointer = {
   async release(at, size) {
     const tool = pointingTool();
     if (!tool) {
-      if (state.playing) await ask({ act: this.isDrag ? { type: "drag", from: this.from, to: at } : { type: "tap", at } });
+      if (state.playing)
+        await ask({ act: this.isDrag ? { type: "drag", from: this.from, to: at } : { type: "tap", at } });
       return;
     }
     const box = this.boxTo(at, size);
-    if (this.isDrag && Math.min(box[2], box[3]) < LEAST_SIDE) throw new Error("That box is too small. Zoom in, and draw it again.");
+    if (this.isDrag && Math.min(box[2], box[3]) < LEAST_SIDE)
+      throw new Error("That box is too small. Zoom in, and draw it again.");
     const look = await freshLook();
-    const pointed = this.isDrag ? { box, isDrag: true, hit: look.sight.hits.find((hit) => isSamePlace(hit.box, box)) } : thingAt(look, at);
-    if (!pointed.box && !tool.takesAnyPoint) throw new Error("Nothing stands out there. Drag a box around what you mean.");
+    const pointed = this.isDrag
+      ? { box, isDrag: true, hit: look.sight.hits.find((hit) => isSamePlace(hit.box, box)) }
+      : thingAt(look, at);
+    if (!pointed.box && !tool.takesAnyPoint)
+      throw new Error("Nothing stands out there. Drag a box around what you mean.");
     fill(notices);
     await tool.point(pointed, look);
     reform();

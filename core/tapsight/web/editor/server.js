@@ -20,7 +20,10 @@ function packImage(file, alt = "") {
   const key = `${state.files[file]} ${file}`;
   if (!packPictures.has(key)) packPictures.set(key, fetchPicture({ pack: file }).then(URL.createObjectURL));
   const image = h("img", { alt, draggable: "false" });
-  packPictures.get(key).then((url) => (image.src = url), () => {});
+  packPictures.get(key).then(
+    (url) => (image.src = url),
+    () => {},
+  );
   return image;
 }
 

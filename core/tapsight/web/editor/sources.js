@@ -30,7 +30,8 @@ let isFollowing = false;
 
 async function capture() {
   const source = await ask("capture");
-  if (!same(source, state.frame?.source)) await show({ source, label: "The game" }, () => state.playing && !pointer.isDown);
+  if (!same(source, state.frame?.source))
+    await show({ source, label: "The game" }, () => state.playing && !pointer.isDown);
 }
 
 async function play() {
@@ -40,7 +41,10 @@ async function play() {
   for (let looked = 0; state.playing; await sleep(LIVE_PACE)) {
     if (pointer.isDown) continue;
     // A game that is covered or restarting comes back by itself, and meanwhile its last frame can be taught on.
-    const trouble = await capture().then(() => null, (error) => error.message);
+    const trouble = await capture().then(
+      () => null,
+      (error) => error.message,
+    );
     if (trouble !== state.trouble) update({ trouble });
     if (state.look?.frame !== state.frame && !isLooking && Date.now() - looked > LIVE_LOOK_PACE) {
       looked = Date.now();
@@ -77,10 +81,15 @@ function reelOfRun(title, events, locate) {
   });
   const last = events.findLast((it) => it.event === "mission_end")?.frame ?? steps.at(-1)?.after;
   if (last) pictures.push({ ...locate(last), label: "The end" });
-  return { title, pictures: pictures.filter((it) => it.source ?? it.file), ending: events.find((it) => it.event === "end") };
+  return {
+    title,
+    pictures: pictures.filter((it) => it.source ?? it.file),
+    ending: events.find((it) => it.event === "end"),
+  };
 }
 
-const servedRun = async (index, title) => reelOfRun(title, await ask({ run: index }), (frame) => ({ source: { run: [index, frame] } }));
+const servedRun = async (index, title) =>
+  reelOfRun(title, await ask({ run: index }), (frame) => ({ source: { run: [index, frame] } }));
 
 /** The browser reads the run, and hands over only the frames that are shown. */
 async function openRunFolder(files) {
@@ -89,7 +98,11 @@ async function openRunFolder(files) {
   // The last line of a run that was killed is cut off.
   const lines = (await inside.get("trace.jsonl").text()).split("\n").slice(0, -1);
   const title = `Run ${files[0].webkitRelativePath.split("/")[0]}`;
-  const reel = reelOfRun(title, lines.map((line) => JSON.parse(line)), (frame) => ({ file: inside.get(frame) }));
+  const reel = reelOfRun(
+    title,
+    lines.map((line) => JSON.parse(line)),
+    (frame) => ({ file: inside.get(frame) }),
+  );
   if (!reel.pictures.length) throw new Error("That run has no frames.");
   await showReel(reel);
 }
@@ -103,7 +116,8 @@ async function tryMission(name, restart) {
     await refresh();
     isOver = !state.live.trying;
     const reel = { ...(await servedRun(index, `Trying ${name}`)), trial: name };
-    if (isOver || !same(reel.pictures, state.reel?.pictures)) await showReel(reel, Math.max(0, reel.pictures.length - 1));
+    if (isOver || !same(reel.pictures, state.reel?.pictures))
+      await showReel(reel, Math.max(0, reel.pictures.length - 1));
   }
   if (state.live.failure) throw new Error(state.live.failure);
 }
@@ -116,13 +130,19 @@ async function chooseDevice() {
     play();
   };
   const row = ({ spec, description, problem }) =>
-    h("button.choice", { onclick: safely(() => connect(spec)), disabled: problem && "" },
-      h("span", h("strong", spec), h("span.help", problem ?? description)));
-  const dialog = h("dialog", { onclose: () => dialog.remove() },
+    h(
+      "button.choice",
+      { onclick: safely(() => connect(spec)), disabled: problem && "" },
+      h("span", h("strong", spec), h("span.help", problem ?? description)),
+    );
+  const dialog = h(
+    "dialog",
+    { onclose: () => dialog.remove() },
     h("h2", "Which game?"),
     h("p.soft", "These are the phones and windows that tapsight can see. Start your game first."),
     h(".choices", (await ask("devices")).map(row)),
-    button("Cancel", () => dialog.close()));
+    button("Cancel", () => dialog.close()),
+  );
   document.body.append(dialog);
   dialog.showModal();
 }
@@ -137,7 +157,10 @@ async function openFirst() {
 }
 
 function showNamedScreenshots() {
-  return showReel({ title: "Screenshots", pictures: state.screenshots.map((label, screenshot) => ({ source: { screenshot }, label })) });
+  return showReel({
+    title: "Screenshots",
+    pictures: state.screenshots.map((label, screenshot) => ({ source: { screenshot }, label })),
+  });
 }
 
 function showSaved(file) {

@@ -2,7 +2,16 @@
 
 const state = {
   // From tapsight.
-  revision: 0, pack: null, files: {}, order: [], problems: null, undo: null, redo: null, live: {}, screenshots: [], runs: [],
+  revision: 0,
+  pack: null,
+  files: {},
+  order: [],
+  problems: null,
+  undo: null,
+  redo: null,
+  live: {},
+  screenshots: [],
+  runs: [],
   /** The picture on the stage: its `source`, `blob`, `url`, `size` and `label`. */
   frame: null,
   /** What the pack makes of it, with the open tool's changes. */

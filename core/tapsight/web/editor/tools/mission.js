@@ -17,10 +17,24 @@ function stepInWords(step) {
 function missionTool(editing) {
   const old = editing ? pruned(state.pack.missions[editing]) : {};
   const [steps, success, buttons] = [structuredClone(old.steps ?? []), new Clues(old.success), new Map()];
-  const values = { name: editing ?? "", goal: old.goal ?? "", mode: "steps", counter: "", bound: "at_least", number: "", key: "", restart: true };
+  const values = {
+    name: editing ?? "",
+    goal: old.goal ?? "",
+    mode: "steps",
+    counter: "",
+    bound: "at_least",
+    number: "",
+    key: "",
+    restart: true,
+  };
   const name = () => editing ?? slug(values.name);
   const file = () => fileFor(`missions/${name()}`, ["yaml", "yml"]);
-  const crops = () => [...success.edits(), ...[...buttons].filter(([tap]) => steps.some((step) => step.tap === tap)).map(([tap, cut]) => cutPicture(`templates/${tap}.png`, cut))];
+  const crops = () => [
+    ...success.edits(),
+    ...[...buttons]
+      .filter(([tap]) => steps.some((step) => step.tap === tap))
+      .map(([tap, cut]) => cutPicture(`templates/${tap}.png`, cut)),
+  ];
 
   function lacks() {
     if (!name()) return "Type a name for the mission.";
@@ -30,9 +44,16 @@ function missionTool(editing) {
 
   function edits() {
     if (lacks()) return crops();
-    const now = { goal: values.goal.trim() || values.name.trim(), steps: steps.length ? steps : undefined, success: success.list.length ? conditionOf(success.list) : undefined };
+    const now = {
+      goal: values.goal.trim() || values.name.trim(),
+      steps: steps.length ? steps : undefined,
+      success: success.list.length ? conditionOf(success.list) : undefined,
+    };
     const changed = Object.entries(now).filter(([key, value]) => !same(value, old[key]));
-    return [...crops(), ...changed.map(([key, value]) => setKey([key], key === "steps" ? value?.map(terse) : terse(value), file()))];
+    return [
+      ...crops(),
+      ...changed.map(([key, value]) => setKey([key], key === "steps" ? value?.map(terse) : terse(value), file())),
+    ];
   }
 
   /** A step that the live game makes too, so that the next can be pointed at. */
@@ -45,7 +66,8 @@ function missionTool(editing) {
     const { hit, line, box, at } = thing;
     if (values.mode === "success") return success.point(thing, `${name() || "mission"}-done`);
     if (hit?.role === "forbidden") throw new Error(`${hit.name} is forbidden, so no mission can tap it.`);
-    const tap = hit?.name ?? (line ? null : freeName(`${name() || "mission"}-button`, [...templateNames(), ...buttons.keys()]));
+    const tap =
+      hit?.name ?? (line ? null : freeName(`${name() || "mission"}-button`, [...templateNames(), ...buttons.keys()]));
     if (tap && !hit) buttons.set(tap, await pinned(box));
     await record(tap ? { tap } : { tap_text: line.text }, { type: "tap", at: at ?? middle(box) });
   }
@@ -60,21 +82,49 @@ function missionTool(editing) {
   function stepList() {
     const row = (step, index) => {
       const [cut, words] = [buttons.get(step.tap), stepInWords(step)];
-      const up = Object.assign(iconButton("up", `Move up: ${words}`, () => (steps.splice(index - 1, 0, ...steps.splice(index, 1)), reform())), { type: "button" });
-      return h("li.clue", h("span.mark.soft", `${index + 1}`), "tap_text" in Object(step) ? wordsToEdit("Tap", step, "tap_text") : h("span.grow", words), cut && cutout(cut), index > 0 && up, removeButton(words, () => (steps.splice(index, 1), reform())));
+      const up = Object.assign(
+        iconButton("up", `Move up: ${words}`, () => (steps.splice(index - 1, 0, ...steps.splice(index, 1)), reform())),
+        { type: "button" },
+      );
+      return h(
+        "li.clue",
+        h("span.mark.soft", `${index + 1}`),
+        "tap_text" in Object(step) ? wordsToEdit("Tap", step, "tap_text") : h("span.grow", words),
+        cut && cutout(cut),
+        index > 0 && up,
+        removeButton(words, () => (steps.splice(index, 1), reform())),
+      );
     };
     return h("ol.clues", steps.map(row));
   }
 
   const stepControls = () => [
-    h(".wrap", adding("Wait for this screen", async () => record({ wait_for: await screenHere() })), adding("Go back", () => record("back", { type: "back" }))),
-    h(".row.end", textField("Press a key", values, "key", { placeholder: "enter" }), adding("Add", () => values.key.trim() && record({ key: values.key.trim() }, { type: "key", key: values.key.trim() }))),
+    h(
+      ".wrap",
+      adding("Wait for this screen", async () => record({ wait_for: await screenHere() })),
+      adding("Go back", () => record("back", { type: "back" })),
+    ),
+    h(
+      ".row.end",
+      textField("Press a key", values, "key", { placeholder: "enter" }),
+      adding(
+        "Add",
+        () => values.key.trim() && record({ key: values.key.trim() }, { type: "key", key: values.key.trim() }),
+      ),
+    ),
   ];
 
   function successControls() {
     const counters = Object.keys(state.pack.manifest.counters);
     values.counter ||= counters[0] ?? "";
-    const byScreen = (words, key) => state.order.length > 0 && select(words, [["", `${words}…`], ...namesAsChoices(state.order)], "", (screen) => (success.toggle({ [key]: [screen] }), reform()));
+    const byScreen = (words, key) =>
+      state.order.length > 0 &&
+      select(
+        words,
+        [["", `${words}…`], ...namesAsChoices(state.order)],
+        "",
+        (screen) => (success.toggle({ [key]: [screen] }), reform()),
+      );
     const addCounter = () => {
       if (!/^-?\d+$/.test(values.number)) throw new Error("Type a whole number.");
       success.toggle({ counter: { [values.counter]: { [values.bound]: Number(values.number) } } });
@@ -82,14 +132,24 @@ function missionTool(editing) {
     return [
       adding("It is on this screen", async () => success.toggle(await screenHere())),
       h(".halves", byScreen("The screen is", "screen"), byScreen("It has been to", "visited")),
-      counters.length > 0 && h(".halves", selectField("Counter", values, "counter", namesAsChoices(counters)), selectField("Is", values, "bound", Object.entries(BOUNDS)),
-        textField("Number", values, "number", { inputmode: "numeric" }), adding("Add", addCounter)),
+      counters.length > 0 &&
+        h(
+          ".halves",
+          selectField("Counter", values, "counter", namesAsChoices(counters)),
+          selectField("Is", values, "bound", Object.entries(BOUNDS)),
+          textField("Number", values, "number", { inputmode: "numeric" }),
+          adding("Add", addCounter),
+        ),
     ];
   }
 
   function section(mode, title, list, controls) {
     const isOpen = values.mode === mode;
-    const head = h("button.section-head", { type: "button", "aria-pressed": String(isOpen), onclick: () => ((values.mode = mode), reform()) }, title);
+    const head = h(
+      "button.section-head",
+      { type: "button", "aria-pressed": String(isOpen), onclick: () => ((values.mode = mode), reform()) },
+      title,
+    );
     return h(isOpen ? ".section.open" : ".section", head, list, isOpen && controls());
   }
 
@@ -100,8 +160,10 @@ function missionTool(editing) {
 
   return {
     title: editing ? `The mission ${editing}` : "Make a mission",
-    hint: () => values.mode === "success" ? "Click words or a picture that prove that it worked."
-      : `Click what the mission should tap, in order.${state.playing ? " The game is tapped too." : ""}`,
+    hint: () =>
+      values.mode === "success"
+        ? "Click words or a picture that prove that it worked."
+        : `Click what the mission should tap, in order.${state.playing ? " The game is tapped too." : ""}`,
     basis: () => editing && own(state.pack.missions, editing),
     followsGame: true,
     point,
@@ -119,10 +181,15 @@ function missionTool(editing) {
     edits,
     label: () => `the mission ${name()}`,
     wanted: () => success.wanted(),
-    draw: (pen, look) => (look.sight.hits.forEach((hit) => pen.box(hit.box, hit.role === "forbidden" ? "removed" : "hit")), success.draw(pen, look)),
+    draw: (pen, look) => (
+      look.sight.hits.forEach((hit) => pen.box(hit.box, hit.role === "forbidden" ? "removed" : "hit")),
+      success.draw(pen, look)
+    ),
     verdict(look) {
       // One frame cannot tell where a mission has been, or what a model would say.
-      const judged = success.list.map((clue, index) => [clue, look.verdicts[index]]).filter(([clue]) => !clue.visited && !clue.ask && !clue.script);
+      const judged = success.list
+        .map((clue, index) => [clue, look.verdicts[index]])
+        .filter(([clue]) => !clue.visited && !clue.ask && !clue.script);
       if (!judged.length) return null;
       const [clues, verdicts] = [0, 1].map((part) => judged.map((pair) => pair[part]));
       if (verdicts.every((it) => it?.holds)) return { mood: "good", words: "Counts as success" };

@@ -30,7 +30,11 @@ async function screenTool(editing) {
     // The first screen that fits wins, and this frame is to be this one.
     const before = rival && (place < 0 || state.order.indexOf(rival) < place) ? rival : null;
     const whole = isWhole() ? [{ do: "picture", file: nextPicture("screens", name()), from: subject.source }] : [];
-    return [...clues.edits(), ...whole, { ...setKey(["screens", name()], terse(all.length > 1 ? { any: all } : all[0])), before }];
+    return [
+      ...clues.edits(),
+      ...whole,
+      { ...setKey(["screens", name()], terse(all.length > 1 ? { any: all } : all[0])), before },
+    ];
   };
 
   return {
@@ -40,16 +44,32 @@ async function screenTool(editing) {
     point: (thing) => takeFrame().then(() => clues.point(thing, `${slug(values.name) || "screen"}-sign`)),
     hover: ({ hit, line, box }) => (hit ?? line)?.box ?? box,
     form: () => [
-      !editing && textField("Name", values, "name", { "data-first": "", placeholder: "main menu", list: "screens", help: "Give a name that exists, and this becomes another look of that screen." }),
-      h("datalist", { id: "screens" }, state.order.map((value) => h("option", { value }))),
+      !editing &&
+        textField("Name", values, "name", {
+          "data-first": "",
+          placeholder: "main menu",
+          list: "screens",
+          help: "Give a name that exists, and this becomes another look of that screen.",
+        }),
+      h(
+        "datalist",
+        { id: "screens" },
+        state.order.map((value) => h("option", { value })),
+      ),
       h("h3", "tapsight knows it when"),
       clues.element(),
-      isWhole() && h(".row", h(".look", h("img", { src: subject.url, alt: "" })), h("p", "it looks like this whole picture.")),
+      isWhole() &&
+        h(".row", h(".look", h("img", { src: subject.url, alt: "" })), h("p", "it looks like this whole picture.")),
       isWhole() && h("p.soft", "That suits a still menu. Words or a small picture are surer where much moves."),
-      state.look?.board && !clues.list.some((clue) => "board" in clue) && button("Add: it has a board", () => (clues.toggle({ board: true }), reform())),
+      state.look?.board &&
+        !clues.list.some((clue) => "board" in clue) &&
+        button("Add: it has a board", () => (clues.toggle({ board: true }), reform())),
       editing && looksOf(filesOf(state.pack.pictures, editing)),
     ],
-    lacks: () => (editing ? !used().length && "Point at something that marks this screen." : !slug(values.name) && "Type a name for this screen."),
+    lacks: () =>
+      editing
+        ? !used().length && "Point at something that marks this screen."
+        : !slug(values.name) && "Type a name for this screen.",
     edits,
     label: () => `the screen ${name()}`,
     frame: () => subject?.source,
@@ -58,11 +78,14 @@ async function screenTool(editing) {
     verdict(look) {
       const now = look.sight.screen;
       if (now === name()) return { mood: "good", words: "Recognised" };
-      return look.verdicts.every((it) => it.holds) ? { mood: "warn", words: `Fits too, but ${now} comes first` } : clues.shortfall(look, used());
+      return look.verdicts.every((it) => it.holds)
+        ? { mood: "warn", words: `Fits too, but ${now} comes first` }
+        : clues.shortfall(look, used());
     },
-    removal: () => editing && {
-      label: `removed the screen ${editing}`,
-      edits: [setKey(["screens", editing]), ...filesOf(state.pack.pictures, editing).map(deleteFile)],
-    },
+    removal: () =>
+      editing && {
+        label: `removed the screen ${editing}`,
+        edits: [setKey(["screens", editing]), ...filesOf(state.pack.pictures, editing).map(deleteFile)],
+      },
   };
 }

@@ -35,7 +35,10 @@ class Cut {
 const lineIn = ({ line, box }, look) => line ?? look.marks.lines.find((it) => holds(box, middle(it.box)));
 
 function templateVerdict(look, name) {
-  const [hits, miss] = [look.sight.hits.filter((hit) => hit.name === name), nearMisses(look).find(([own]) => own === name)];
+  const [hits, miss] = [
+    look.sight.hits.filter((hit) => hit.name === name),
+    nearMisses(look).find(([own]) => own === name),
+  ];
   if (hits.length) return { mood: "good", words: `Found ${hits.length > 1 ? `${hits.length} times` : "once"}` };
   return miss ? { mood: "warn", words: `Nearly: ${missInWords(miss[1])}` } : { words: "Not found" };
 }
@@ -49,7 +52,13 @@ function templateTool(editing) {
   const spec = (name) => own(state.pack.manifest.templates, name);
   const old = { role: "sign", screens: [], ...(editing && spec(editing)) };
   const [cut, strictness] = [new Cut(), Math.round(100 * (old.threshold ?? USUAL_THRESHOLD))];
-  const values = { name: editing ?? "", role: editing ? old.role : "button", only: old.screens.join(", "), strictness, replace: false };
+  const values = {
+    name: editing ?? "",
+    role: editing ? old.role : "button",
+    only: old.screens.join(", "),
+    strictness,
+    replace: false,
+  };
   const name = () => nameFrom(values.name, templateNames()) || freeName(UNNAMED, templateNames());
   /** A template that is found where the box is already. */
   let twin;
@@ -58,7 +67,10 @@ function templateTool(editing) {
   const edits = () => {
     if (!editing && !cut.picture) return [];
     const replaced = values.replace && cut.picture ? looks() : [];
-    const pictures = [...replaced.map(deleteFile), ...cut.edits(replaced.length ? `templates/${name()}.png` : nextPicture("templates", name()))];
+    const pictures = [
+      ...replaced.map(deleteFile),
+      ...cut.edits(replaced.length ? `templates/${name()}.png` : nextPicture("templates", name())),
+    ];
     if (!editing && looks().length) return pictures;
     const set = (key, value) => setKey(["templates", name(), key], value);
     const changes = [
@@ -71,8 +83,12 @@ function templateTool(editing) {
 
   return {
     title: editing ? `The template ${editing}` : "Crop a template",
-    hint: () => cut.box() ? "Drag the box or its edges to adjust it. Keep out of it whatever changes."
-      : editing ? "If it looks different here, drag a box around it." : "Click a button, or drag a box around what you want found.",
+    hint: () =>
+      cut.box()
+        ? "Drag the box or its edges to adjust it. Keep out of it whatever changes."
+        : editing
+          ? "If it looks different here, drag a box around it."
+          : "Click a button, or drag a box around what you want found.",
     basis: () => editing && spec(editing),
     box: cut.box,
     async point(thing, look) {
@@ -82,21 +98,44 @@ function templateTool(editing) {
     },
     form: () => [
       h(".wrap", editing && looksOf(looks()), cut.element()),
-      twin && twin !== editing && remark("warn", `The pack knows this as ${twin} already, and only one template is found in a place.`),
+      twin &&
+        twin !== editing &&
+        remark("warn", `The pack knows this as ${twin} already, and only one template is found in a place.`),
       editing && cut.picture && checkField("Replace the old picture: the art has changed", values, "replace"),
-      !editing && textField("Name", values, "name", { "data-first": "", placeholder: "play", help: "Give a name that exists, and this becomes another look of that template." }),
+      !editing &&
+        textField("Name", values, "name", {
+          "data-first": "",
+          placeholder: "play",
+          help: "Give a name that exists, and this becomes another look of that template.",
+        }),
       selectField("What is it for?", values, "role", ROLES),
-      selectField("Where does it count?", values, "only", [["", "On every screen"], ...unique([old.screens.join(", "), ...state.order]).filter(Boolean).map((it) => [it, `Only on ${it}`])]),
-      textField("How exact must a match be?", values, "strictness", { type: "range", min: 60, max: 99, help: "Move it right if look-alikes are found, and left if it is missed." }),
+      selectField("Where does it count?", values, "only", [
+        ["", "On every screen"],
+        ...unique([old.screens.join(", "), ...state.order])
+          .filter(Boolean)
+          .map((it) => [it, `Only on ${it}`]),
+      ]),
+      textField("How exact must a match be?", values, "strictness", {
+        type: "range",
+        min: 60,
+        max: 99,
+        help: "Move it right if look-alikes are found, and left if it is missed.",
+      }),
     ],
-    lacks: () => !editing && (!cut.picture ? "First click the button, or drag a box around it." : !slug(values.name) && "Type a name for it."),
+    lacks: () =>
+      !editing &&
+      (!cut.picture ? "First click the button, or drag a box around it." : !slug(values.name) && "Type a name for it."),
     edits,
     label: () => `the template ${name()}`,
     frame: () => cut.picture?.source,
     wanted: () => ({ misses: [name()] }),
     draw: (pen, look) => drawTemplate(pen, look, name(), "hit"),
     verdict: (look) => (editing || cut.picture) && templateVerdict(look, name()),
-    removal: () => editing && { label: `removed the template ${editing}`, edits: [setKey(["templates", editing]), ...looks().map(deleteFile)] },
+    removal: () =>
+      editing && {
+        label: `removed the template ${editing}`,
+        edits: [setKey(["templates", editing]), ...looks().map(deleteFile)],
+      },
   };
 }
 
@@ -110,7 +149,11 @@ function forbidTool() {
     if (!cut.picture) return [];
     const texts = unique([...(state.pack.manifest.guards[WORDS_GUARD]?.text ?? []), ...words()]);
     const guard = words().map(() => setKey(["guards", WORDS_GUARD, "text"], texts));
-    return [...(known ? [] : cut.edits(`templates/${name()}.png`)), setKey(["templates", name(), "role"], "forbidden"), ...guard];
+    return [
+      ...(known ? [] : cut.edits(`templates/${name()}.png`)),
+      setKey(["templates", name(), "role"], "forbidden"),
+      ...guard,
+    ];
   };
   return {
     title: "Forbid a button",
@@ -124,12 +167,16 @@ function forbidTool() {
       values.name = known ?? (slug(values.words) || values.name);
     },
     form: () => [
-      h("p.soft", "Buying, ads, deleting and cheat menus are guarded already. Add what else would spoil a test, such as Quit."),
+      h(
+        "p.soft",
+        "Buying, ads, deleting and cheat menus are guarded already. Add what else would spoil a test, such as Quit.",
+      ),
       cut.element(),
       cut.picture && !known && textField("Name", values, "name", { "data-first": "", placeholder: "quit" }),
       values.words && checkField(`Also forbid whatever says ${quoted(values.words)}`, values, "byWords"),
     ],
-    lacks: () => (!cut.picture ? "First click the button, or drag a box around it." : !slug(values.name) && "Type a name for it."),
+    lacks: () =>
+      !cut.picture ? "First click the button, or drag a box around it." : !slug(values.name) && "Type a name for it.",
     edits,
     label: () => `forbade ${name()}`,
     frame: () => cut.picture?.source,
@@ -137,7 +184,9 @@ function forbidTool() {
     draw: (pen, look) => drawTemplate(pen, look, name(), "removed"),
     verdict(look) {
       const verdict = cut.picture && templateVerdict(look, name());
-      return verdict && verdict.mood !== "good" && look.verdicts[0]?.holds ? { mood: "good", words: "Found by its words" } : verdict;
+      return verdict && verdict.mood !== "good" && look.verdicts[0]?.holds
+        ? { mood: "good", words: "Found by its words" }
+        : verdict;
     },
   };
 }
@@ -153,6 +202,9 @@ function forbiddenWordsTool(guard, words) {
     edits: () => [],
     wanted: () => ({ conditions: [{ text: [words] }] }),
     verdict: (look) => (look.verdicts[0]?.holds ? { mood: "good", words: "Found" } : { words: "Not found" }),
-    removal: () => ({ label: `allowed ${quoted(words)} again`, edits: [setKey(["guards", guard], Object.keys(rest()).length ? rest() : null)] }),
+    removal: () => ({
+      label: `allowed ${quoted(words)} again`,
+      edits: [setKey(["guards", guard], Object.keys(rest()).length ? rest() : null)],
+    }),
   };
 }
