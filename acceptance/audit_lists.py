@@ -1,5 +1,6 @@
 """Lists whose rows are known, for audits: the sample game's, and pages of many shapes in Chromium."""
 
+import base64
 import csv
 import html
 import random
@@ -127,6 +128,7 @@ def page(shape: str, rows: Sequence[Row], script: str = "") -> str:
     body = {
         "table": f"<table><thead><tr><th>ID<th>Item<th>Rarity<th>Cost<th>Left<tbody>{cells}</table>",
         "grid": f"<header>Armoury</header><div class=grid>{cards}</div>",
+        "narrow": f"<style>.row div {{ flex: 0 0 104px }} .price {{ flex: 1 }}</style>{cards}",
         "panel": f"<header>Armoury</header><main>{cards}</main><p>Gold 12,500</p>",
     }.get(shape, f"<header>Armoury</header>{cards}<footer>Gold 12,500</footer>")
     pressed = "addEventListener('click', (click) => click.target.matches('button') && fetch('/pressed'));"
@@ -166,3 +168,31 @@ def browser(phone: tuple[int, int] | None = None, ratio: float = 1.5) -> Iterato
 
         yield show
     assert "/pressed" not in requests
+
+
+def draw_icons(folder: Path, count: int) -> list[str]:
+    """Shapes in colours, each in a file of its name."""
+    from PIL import Image, ImageDraw
+
+    folder.mkdir(exist_ok=True)
+    names = []
+    for at in range(count):
+        colour, corners = ["red", "gold", "lime", "cyan"][at % 4], 3 + at // 4
+        picture = Image.new("RGBA", (96, 96))
+        pen = ImageDraw.Draw(picture)
+        pen.regular_polygon((48, 48, 46), corners, fill=colour, outline="white", width=4)
+        pen.pieslice((28, 32, 68, 72), 0, 70 * corners - 120, fill="navy")
+        picture.save(folder / f"{colour}_{corners}.png")
+        names.append(f"{colour}_{corners}")
+    return names
+
+
+def bag(folder: Path, rows: Sequence[Row]) -> str:
+    """A grid of icons with counts, and no names."""
+
+    def slot(row: Row) -> str:
+        picture = base64.b64encode((folder / f"{row['icon']}.png").read_bytes()).decode()
+        return f"<div class=row><img width=52 src='data:image/png;base64,{picture}'>×{row['count']}</div>"
+
+    grid = f"<div class=grid style='grid-template-columns: repeat(4, 1fr)'>{''.join(map(slot, rows))}</div>"
+    return page("cards", []).replace("<footer>", grid + "<footer>")

@@ -128,6 +128,9 @@ impl Run {
     ) -> Result<Findings> {
         let (mut findings, rows) = (self.audit.findings(master, judged, source), judged.rows(master, &album.doubts));
         findings.pages = album.pages.len();
+        if findings.pages == 1 && album.doubts.is_empty() {
+            findings.notes.push("the list did not move up or down, for the wheel or for a drag".into());
+        }
         findings.doubts.extend(album.doubts.iter().map(|doubt| Judged::describe(&rows, doubt)));
         let mut last = None;
         for (number, (mut row, place, page)) in (1..).zip(rows) {

@@ -146,9 +146,8 @@ pub fn against_elements(sheet: &Sheet<'_>) -> Result<Vec<Entry>> {
         (words.collect::<std::collections::HashSet<_>>().len(), lane.len(), *x)
     };
     let mut names = lanes.into_iter().max_by_key(variety).unwrap_or_default().1;
-    let tallest =
-        crate::audit::table::commonest(names.iter().map(|&at| cells[at].line.rect.height)).map_or(0, |it| it.0);
-    names.retain(|&at| cells[at].line.rect.height >= tallest);
+    let usual = crate::audit::table::commonest(names.iter().map(|&at| cells[at].line.rect.height)).map_or(0, |it| it.0);
+    names.retain(|&at| 8 * cells[at].line.rect.height >= 7 * usual);
     let mut entries = vec![Entry::default(); names.len()];
     let form = Form::whole(Kind::Text);
     for at in listed() {

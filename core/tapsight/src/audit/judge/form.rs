@@ -96,11 +96,12 @@ fn outline(text: &str) -> String {
 
 /// The text without the spaces that OCR adds and drops at will.
 fn tight(text: &str) -> String {
-    let letters: Vec<char> = text.chars().collect();
+    let letters: Vec<char> = text.replace('×', "x").chars().collect();
+    let is_times = |at: usize| matches!(letters.get(at..), Some(['x', '0'..='9', ..] | ['x', ' ', '0'..='9', ..]));
     let is_latin = |at: Option<usize>| at.and_then(|at| letters.get(at)).is_some_and(char::is_ascii_alphabetic);
-    let kept =
-        (0..letters.len()).filter(|&at| letters[at] != ' ' || is_latin(at.checked_sub(1)) && is_latin(Some(at + 1)));
-    kept.map(|at| letters[at]).collect::<String>().replace('×', "x").replace(['·', '•'], "・").replace('\\', "¥")
+    let kept = (0..letters.len())
+        .filter(|&at| letters[at] != ' ' || is_latin(at.checked_sub(1)) && is_latin(Some(at + 1)) && !is_times(at + 1));
+    kept.map(|at| letters[at]).collect::<String>().replace(['·', '•'], "・").replace('\\', "¥")
 }
 
 /// The letters and ASCII signs of a text, with those that are drawn alike as one.

@@ -88,9 +88,13 @@ impl Judged {
             .iter()
             .find(|it| it.span.end < usize::MAX && entry.place.is_some_and(|place| it.span.contains(&place.y)));
         let is_stranger = master.is_some() && entry.master.is_none();
+        let is_at_rim = at == 0 && doubts.iter().any(|it| it.span.start == 0)
+            || at + 1 == self.entries.len() && doubts.iter().any(|it| it.span.end == usize::MAX);
+        let is_cut_off = (is_at_rim || doubt.is_some()) && (is_stranger || has(Status::Different));
         let is_blurred = entry.checks.iter().any(|it| it.status == Status::Unreadable && it.column != "detail");
         let (status, note) = match doubt {
             Some(doubt) if is_stranger => (Status::Unreadable, format!("it may be counted twice: {}", doubt.why)),
+            _ if is_cut_off => (Status::Unreadable, "only a part of it may have been in sight".into()),
             _ if is_stranger && is_blurred => {
                 (Status::Unreadable, "it cannot be read well enough to say which row it is".into())
             }

@@ -196,6 +196,14 @@ impl Layout {
         claim(strip, &self.slots, seat, is_odd, &self.taken)
     }
 
+    /// How far the free cells around `seat` are from being a row, in the heights of their lines.
+    fn misfit(&self, strip: &Strip, seat: &Seat) -> f32 {
+        let cells = self.slots.iter().zip(self.claim(strip, seat, false));
+        cells
+            .map(|(slot, cell)| cell.map_or(slot.presence, |cell| slot.misfit(&strip.cells[cell], seat).min(1.0)))
+            .sum()
+    }
+
     /// Gives every row its cells anew.
     fn fill(&mut self, strip: &Strip, height: f32, loosely: bool) {
         self.rows.sort_by(|a, b| a.seat.y.total_cmp(&b.seat.y));
@@ -220,12 +228,21 @@ impl Layout {
         let slot = self.slots[by].clone();
         let common: Vec<usize> = (0..self.slots.len()).filter(|&at| self.slots[at].presence > 0.5).collect();
         let needed = common.len().div_ceil(2).max(common.len().min(2));
-        for (at, cell) in strip.cells.iter().enumerate().filter(|_| slot.is_rigid || is_name) {
-            let (rect, text) = (cell.line.rect, &cell.line.text);
-            let seats = lanes.iter().map(|&x| seat(x, rect.y as f32 - slot.dy, rect.right() as f32));
-            let Some(mut seat) = seats.into_iter().find(|seat| !self.taken[at] && slot.holds(cell, seat)) else {
+        let seated = strip.cells.iter().enumerate().filter(|(at, _)| !self.taken[*at] && (slot.is_rigid || is_name));
+        let seated = seated.filter_map(|(at, cell)| {
+            let rect = cell.line.rect;
+            let mut seats = lanes.iter().map(|&x| seat(x, rect.y as f32 - slot.dy, rect.right() as f32));
+            let seat = seats.find(|seat| slot.holds(cell, seat))?;
+            Some((slot.misfit(cell, &seat) + self.misfit(strip, &seat), at, seat))
+        });
+        // A heading must not take the price of the row under it.
+        let mut seated: Vec<_> = seated.collect();
+        seated.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (_, at, mut seat) in seated {
+            if self.taken[at] {
                 continue;
-            };
+            }
+            let text = &strip.cells[at].line.text;
             let place = self.rows.partition_point(|row| row.seat.y < seat.y);
             let distance = |row: &Row| (row.seat.x == seat.x).then(|| (row.seat.y - seat.y).abs());
             let (above, below) =
@@ -244,14 +261,12 @@ impl Layout {
             let is_outside = above.is_none() || below.is_none();
             let lacks_numbers =
                 common.iter().any(|it| is_numeric(&it)) && !common.iter().filter(is_numeric).any(|it| supports(&it));
-            let off_pitch = above.or(below).is_some_and(|step| (step / self.pitch - 1.0).abs() > EVEN);
+            let off_pitch =
+                above.or(below).is_some_and(|step| (step / self.pitch - (step / self.pitch).round()).abs() > EVEN);
             let is_furniture =
                 is_outside && (lacks_numbers || common.len() == 1 && off_pitch) || headings.contains(&name_key(text));
             let has_room = above.into_iter().chain(below).all(|step| step >= closest);
-            // A row that is not of a fixed height may have lent a cell to the row above, which was found first.
-            let lent = common.iter().filter(|&&it| !self.slots[it].is_rigid && cells[it].is_none()).count();
-            let support = common.iter().filter(supports).count();
-            if has_room && !is_furniture && support >= needed.saturating_sub(lent / 2).max(1) {
+            if has_room && !is_furniture && common.iter().filter(supports).count() >= needed {
                 cells.iter().flatten().for_each(|&cell| self.taken[cell] = true);
                 self.rows.insert(place, Row { seat, cells, is_hole: false });
             }

@@ -331,7 +331,10 @@ impl<'a> Sheet<'a> {
             None => {
                 let wide =
                     self.reader.album.moving.map_or(own, |it| own.union(Rect { y: own.y, height: own.height, ..it }));
-                wide.grown(3 * height as usize / 2, (spare / 2.0).min(2.0 * height) as usize)
+                let place = wide.grown(3 * height as usize / 2, (spare / 2.0).min(2.0 * height) as usize);
+                let is_last = layout.rows.last().is_some_and(|last| last.seat.y == row.seat.y);
+                let step = if is_last { 0.0 } else { (row.seat.down.end - row.seat.y).min(3.0 * layout.pitch) };
+                Rect { height: place.height.max(step as usize), ..place }
             }
         }
     }

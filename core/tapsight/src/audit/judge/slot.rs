@@ -215,6 +215,13 @@ impl Slot {
             && (is_lined_up || 2 * shared > own.width.min(rect.width))
     }
 
+    /// How far a cell is from its usual place and size, in its heights.
+    pub fn misfit(&self, cell: &Cell, seat: &Seat) -> f32 {
+        let aside = self.edge.of(cell.line.rect) - self.edge.origin(seat) - self.dx;
+        let (below, taller) = (cell.line.rect.y as f32 - seat.y - self.dy, cell.height() - self.height);
+        (aside.abs() + taller.abs() + SLACK * below.abs()) / self.height
+    }
+
     /// Its cell in the row at `seat`, among those that are `free` and within `reach`.
     pub fn pick(&self, strip: &Strip, seat: &Seat, reach: Range<f32>, free: impl Fn(usize) -> bool) -> Option<usize> {
         let span = seat.y + reach.start..(seat.y + reach.end).min(seat.down.end + self.reach.start.min(self.dy));

@@ -57,11 +57,18 @@ pub fn table(grid: Grid, decimal: Option<Decimal>) -> Result<Table, String> {
     let named: Vec<usize> = filled(&header).map(|(column, _)| column).collect();
     let spills = |row: &[Raw]| separator.is_some() && filled(row).any(|(column, _)| column >= header.len());
     let last = body.last().map(|(line, _)| *line);
+    let has_numbers = body.iter().skip(1).any(|(_, row)| numbers(row) > 0);
+    // Under the header, a row with no number and no first cell gives units.
+    let units = body.first().filter(|(_, row)| {
+        has_numbers && numbers(row) == 0 && filled(row).next().map(|it| it.0) > named.first().copied()
+    });
+    let units = units.map(|(line, _)| *line);
     let is_aside = |(line, row): &mut (usize, Vec<Raw>)| {
         let words = || filled(row).map(|(_, cell)| key(&cell.text));
         let first = words().next().unwrap_or_default();
         let is_lone = filled(row).count() == 1 && (named.len() > 2 || named.len() == 2 && first.starts_with('#'));
         is_lone
+            || Some(*line) == units
             || words().eq(filled(&header).map(|(_, cell)| key(&cell.text)))
             || named.len() > 1 && words().all(|word| TYPES.contains(&&*word))
             || Some(*line) == last && TOTALS.contains(&first.trim_end_matches(':'))
@@ -137,7 +144,10 @@ fn evidence<'a>(mut cells: impl Iterator<Item = (usize, &'a Raw)>) -> Option<Dec
 
 fn value(cell: &Raw, comma: bool) -> Value {
     let mut value = Value::new(cell.text.clone(), comma && cell.number.is_none());
-    value.amounts.extend(cell.number.and_then(|number| Amount::parse(&super::sheet::shortest(number), false)));
+    // A spreadsheet always signs its exponents, and a code such as 1E5 has no sign.
+    let has_exponent = ["E+", "E-", "e+", "e-"].iter().any(|sign| cell.text.contains(sign));
+    let number = cell.number.or_else(|| cell.text.replace(',', ".").parse().ok().filter(|_| has_exponent));
+    value.amounts.extend(number.and_then(|number| Amount::parse(&super::sheet::shortest(number), false)));
     value.amounts.dedup();
     value
 }

@@ -4,6 +4,7 @@ use tapsight_agent::behaviour::{End, Entry, Flow, Intent};
 use tapsight_pack::words::Words;
 
 use super::eyes::Line;
+use super::hand::Manner;
 use super::offset::{Mark, fits, is_still, marks, stays};
 use super::{FIRST_REACH, REACH, RETRIES, Walker, failure, lock};
 use crate::audit::album::Album;
@@ -22,7 +23,8 @@ impl Walker<'_> {
         details: &mut Album,
     ) -> (Vec<Result<usize, String>>, Flow<()>) {
         let mut opened = vec![Err(String::new()); targets.len()];
-        let mut at = self.album.pages.last().map_or(0.0, |page| page.offset as f32);
+        let end = self.album.pages.last().map_or(0.0, |page| page.offset as f32);
+        let mut at = self.locate(end).unwrap_or(end);
         for (left, &target) in targets.iter().enumerate().rev() {
             match self.open(target, &mut at, close, details).await {
                 Ok(page) => opened[left] = page,
@@ -90,7 +92,7 @@ impl Walker<'_> {
             let reach = self.view.height as f32;
             let pixels =
                 (point.y - self.view.center().y - FIRST_REACH / 2.0 * reach).clamp(-REACH * reach, REACH * reach);
-            self.must_stroke(self.stroke_for(pixels), false).await?;
+            self.must_stroke(self.stroke_for(pixels), Manner::Plain).await?;
             let now =
                 self.locate(*at + pixels).ok_or_else(|| End::run(Stop::NoProgress, "the list was lost from sight"))?;
             stills += usize::from((now - *at).abs() < 1.0 || is_clear);

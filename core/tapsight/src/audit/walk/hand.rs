@@ -8,12 +8,20 @@ use crate::{Action, Origin, Point, Rect};
 /// The shortest drag, as a part of the screen's short side and in pixels. Less could be taken for a tap.
 const LEAST_DRAG: (f32, f32) = (0.05, 24.0);
 /// The longest, as a part of the view.
-const MOST_DRAG: f32 = 0.75;
+const MOST_DRAG: f32 = 0.7;
 const MOST_NOTCHES: f32 = 40.0;
 /// Until it is measured, a notch is taken to go this far, as on Windows.
 const NOTCH: f32 = 120.0;
 /// How many places across and down are weighed for a drag's start.
-const PLACES: (usize, usize) = (21, 12);
+const PLACES: (usize, usize) = (15, 16);
+/// How far beside the rows a drag may start, in the screen's widths.
+const MARGINS: [f32; 4] = [0.02, 0.035, 0.05, 0.08];
+/// How far from the view's middle it may start, in its heights. Past that, rows may be under a header.
+const RIM: f32 = 0.42;
+/// How many places the guards judge at a time.
+const BATCH: usize = 64;
+/// The most pixels above and below a caption that are taken for its button.
+const CAPTION_RIM: usize = 6;
 /// A shape with a lower score is no button.
 const LIKELY: f32 = 0.3;
 /// How many of the latest moves say what the next will do.
@@ -30,7 +38,18 @@ pub enum Way {
     Drag,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Manner {
+    Plain,
+    /// The list may glide on.
+    Flung,
+    /// From as near the middle as may be, to be sure that a list which did not move was touched.
+    Central,
+}
+
 pub struct Hand {
+    /// The list has moved for it.
+    pub is_proven: bool,
     pub way: Way,
     /// Pixels for each notch, or for each pixel of a drag.
     gains: Vec<f32>,
@@ -40,7 +59,7 @@ pub struct Hand {
 
 impl Hand {
     pub fn new(way: Way) -> Self {
-        Self { way, gains: Vec::new(), hindrance: None }
+        Self { way, is_proven: false, gains: Vec::new(), hindrance: None }
     }
 
     pub fn learn(&mut self, stroke: f32, rise: f32) {
@@ -81,20 +100,21 @@ impl Hand {
         &mut self,
         context: &mut Context,
         stroke: f32,
-        fling: bool,
+        manner: Manner,
         view: Rect,
         lines: &[Line],
     ) -> Flow<bool> {
         let seen = context.observe_marks().await?;
         let shapes = seen.scene.marks.iter().flat_map(|it| &it.marks).filter(|it| it.score >= LIKELY && !it.behind);
-        let captions = lines.iter().map(|line| line.rect.grown(line.rect.height, line.rect.height / 3));
-        let things: Vec<Rect> = shapes.map(|mark| mark.rect.grown(2, 2)).chain(captions).collect();
+        let captions =
+            lines.iter().map(|line| line.rect.grown(line.rect.height / 2, (line.rect.height / 3).min(CAPTION_RIM)));
+        let things: Vec<Rect> = shapes.map(|mark| mark.rect).chain(captions).collect();
         let length = if self.way == Way::Drag { stroke } else { 0.0 };
         let entry = |from: Point| {
             let to = Point::new(from.x, (from.y - length).clamp(1.0, seen.size.1 as f32 - 1.0));
             let action = match self.way {
                 Way::Wheel => Action::Wheel { at: from, notches: stroke as i8 },
-                Way::Drag if fling => Action::Swipe { from, to },
+                Way::Drag if manner == Manner::Flung => Action::Swipe { from, to },
                 Way::Drag => Action::Drag { from, to },
             };
             Entry::input(
@@ -104,9 +124,9 @@ impl Hand {
                 Intent::Scroll,
             )
         };
-        let places = starts(view, length, &things, self.way).into_iter().filter(|at| seen.bounds().contains(*at));
-        let mut entries: Vec<Entry> = places.map(entry).collect();
-        let safe = entries.chunks_mut(PLACES.0).find_map(|entries| {
+        let mut entries: Vec<Entry> =
+            self.starts(view, seen.bounds(), length, &things, manner).into_iter().map(entry).collect();
+        let safe = entries.chunks_mut(BATCH).find_map(|entries| {
             context.guard(&seen, entries);
             entries.iter().find(|entry| entry.is_safe()).cloned()
         });
@@ -122,28 +142,50 @@ impl Hand {
         };
         Ok(self.hindrance.is_none())
     }
-}
 
-/// Where a drag of this `length` may start, best first: on nothing at all, or else on a row and off its buttons.
-fn starts(view: Rect, length: f32, things: &[Rect], way: Way) -> Vec<Point> {
-    let room = (view.height as f32 - length.abs()).max(0.0);
-    let top = view.y as f32 + length.max(0.0).min(view.height as f32);
-    let part = |step: usize, steps: usize| (step as f32 + 0.5) / steps as f32;
-    let mut places = Vec::new();
-    for (across, down) in
-        (0..PLACES.0 * PLACES.1).map(|at| (part(at % PLACES.0, PLACES.0), part(at / PLACES.0, PLACES.1)))
-    {
-        let at = Point::new(view.x as f32 + across * view.width as f32, top + down * room);
-        let under = things.iter().filter(|rect| rect.contains(at)).min_by_key(|rect| rect.area());
-        // A row's own button is small, or has a caption at its middle.
-        let is_row =
-            |rect: &Rect| things.iter().filter(|it| it.area() < rect.area() && rect.contains(it.center())).count() > 1;
-        if way == Way::Wheel || under.is_none_or(is_row) {
-            // The rim of the view may be a header that stays.
-            let off_middle = (across - 0.5).abs() + (at.y - view.center().y).abs() / view.height as f32;
-            places.push((under.is_some(), off_middle, at));
+    /// Where a drag of this `length` may start, best first: on nothing at all, on a row and off its buttons, or beside
+    /// the rows. The wheel turns in the middle.
+    fn starts(&self, view: Rect, screen: Rect, length: f32, things: &[Rect], manner: Manner) -> Vec<Point> {
+        let middle = view.center();
+        if self.way == Way::Wheel {
+            return vec![middle];
         }
+        let part = |step: usize, steps: usize| (step as f32 + 0.5) / steps as f32;
+        let inside = (0..PLACES.0).map(|step| view.x as f32 + part(step, PLACES.0) * view.width as f32);
+        let margins = MARGINS.iter().map(|margin| margin * screen.width as f32);
+        let beside = margins.flat_map(|margin| [view.x as f32 - margin, view.right() as f32 + margin]);
+        let across: Vec<f32> = inside.chain(beside).collect();
+        // Where each row has a price, only the gaps between rows are free.
+        let gaps = things.iter().flat_map(|rect| [rect.y as f32 - 1.0, rect.bottom() as f32 + 1.0]);
+        let down = (0..PLACES.1).map(|step| view.y as f32 + part(step, PLACES.1) * view.height as f32).chain(gaps);
+        let off_middle = |y: f32| (y - middle.y).abs() / view.height as f32;
+        let mut down: Vec<f32> =
+            down.filter(|&y| off_middle(y) <= RIM && (1.0..screen.height as f32).contains(&(y - length))).collect();
+        down.sort_by(f32::total_cmp);
+        down.dedup();
+        // A row's own button is small, and has one caption.
+        let holds =
+            |rect: &Rect| things.iter().filter(|it| it.area() < rect.area() && rect.contains(it.center())).count();
+        let things: Vec<_> = things.iter().map(|rect| (rect, 2 * rect.width > view.width || holds(rect) > 2)).collect();
+        let mut places = Vec::new();
+        for y in down {
+            let level: Vec<_> =
+                things.iter().filter(|(rect, _)| (rect.y as f32..rect.bottom() as f32).contains(&y)).collect();
+            for at in across.iter().map(|&x| Point::new(x, y)).filter(|&at| screen.contains(at)) {
+                let under = || level.iter().filter(|(rect, _)| rect.contains(at));
+                // Until the list is known to take drags, one that ends on the row where it began may be a tap.
+                let is_safe = under()
+                    .all(|(rect, is_row)| *is_row && (self.is_proven || !rect.contains(Point::new(at.x, y - length))));
+                let is_on_a_row = under().next().is_some() && manner != Manner::Central;
+                let rank = (
+                    !view.contains(at),
+                    is_on_a_row,
+                    off_middle(y) + (at.x - middle.x).abs() / view.width as f32 / 2.0,
+                );
+                places.extend(is_safe.then_some((rank, at)));
+            }
+        }
+        places.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(std::cmp::Ordering::Equal));
+        places.into_iter().map(|(_, at)| at).collect()
     }
-    places.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    places.into_iter().map(|(.., at)| at).collect()
 }

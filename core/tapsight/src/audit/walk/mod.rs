@@ -12,7 +12,7 @@ use tapsight_agent::Look;
 use tapsight_agent::behaviour::{Context, End, Flow};
 
 use self::eyes::{Eyes, Line, Origin};
-use self::hand::{Hand, Way};
+use self::hand::{Hand, Manner, Way};
 use self::offset::{Fit, Mark, fits, is_still, marks, repeat};
 use super::album::Album;
 use super::plan::Source;
@@ -61,6 +61,8 @@ pub struct Walker<'a> {
     lines: Vec<Line>,
     marks: Vec<Mark>,
     strokes_left: usize,
+    /// The album starts at the top of a list that scrolls.
+    has_top: bool,
 }
 
 impl<'a> Walker<'a> {
@@ -75,6 +77,7 @@ impl<'a> Walker<'a> {
             lines: Vec::new(),
             marks: Vec::new(),
             strokes_left: STROKES.0 + STROKES.1 * rows,
+            has_top: false,
         }
     }
 
@@ -83,6 +86,9 @@ impl<'a> Walker<'a> {
         let walked = self.try_walk().await;
         if let Err(end) = &walked {
             self.album.doubt_rest(format!("the audit ended early: {}", end.reason));
+        }
+        if let Some(doubt) = self.album.doubts.last_mut().filter(|_| !self.has_top) {
+            doubt.span.start = 0;
         }
         walked
     }
@@ -122,9 +128,9 @@ impl<'a> Walker<'a> {
             return Ok(());
         }
         self.climb().await?;
-        self.album = Album::default();
         lock(&self.eyes).look_closely();
         self.look(false).await?;
+        (self.album, self.has_top) = (Album::default(), true);
         self.keep(None)?;
         self.descend().await
     }
@@ -133,9 +139,11 @@ impl<'a> Walker<'a> {
     async fn find_way(&mut self) -> Flow<bool> {
         for way in [Way::Wheel, Way::Drag] {
             self.hand = Hand::new(way);
-            for reach in [FIRST_REACH, -FIRST_REACH, AGAIN * FIRST_REACH] {
+            let tries =
+                [(FIRST_REACH, Manner::Plain), (-FIRST_REACH, Manner::Plain), (AGAIN * FIRST_REACH, Manner::Central)];
+            for (reach, manner) in tries {
                 let before = self.marks.clone();
-                if !self.stroke(self.stroke_for(reach * self.view.height as f32), false).await? {
+                if !self.stroke(self.stroke_for(reach * self.view.height as f32), manner).await? {
                     break;
                 }
                 if !is_still(&before, &self.marks, self.view) {
@@ -143,6 +151,7 @@ impl<'a> Walker<'a> {
                         self.view =
                             Rect { x: fit.from.x, width: fit.from.width, ..self.view }.union(fit.from).union(fit.to);
                     }
+                    self.hand.is_proven = true;
                     return Ok(true);
                 }
             }
@@ -156,7 +165,14 @@ impl<'a> Walker<'a> {
         while stills < 2 {
             let (before, fling) = (self.marks.clone(), pixels > 2.0 * self.view.height as f32);
             let stroke = self.stroke_for(if stills == 0 { -pixels } else { -AGAIN * AGAIN * self.view.height as f32 });
-            self.must_stroke(stroke, fling && stills == 0).await?;
+            let manner = if stills > 0 {
+                Manner::Central
+            } else if fling {
+                Manner::Flung
+            } else {
+                Manner::Plain
+            };
+            self.must_stroke(stroke, manner).await?;
             stills = if is_still(&before, &self.marks, self.view) { stills + 1 } else { 0 };
             pixels = (2.0 * pixels).min(1e6);
         }
@@ -180,7 +196,7 @@ impl<'a> Walker<'a> {
                 pixels *= AGAIN;
             }
             let stroke = self.stroke_for(pixels);
-            self.must_stroke(stroke, false).await?;
+            self.must_stroke(stroke, if stills > 0 { Manner::Central } else { Manner::Plain }).await?;
             let (least, most) = self.hand.expects(stroke);
             if is_still(&base, &self.marks, self.view) {
                 let may_have_moved = repeat.is_some_and(|it| it.broken_at.is_none() && most >= it.period);
@@ -229,6 +245,11 @@ impl<'a> Walker<'a> {
             self.keep(fit)?;
             (base, at) = (self.marks.clone(), 0.0);
         }
+        // A game that has frozen, or has put up a dialog, does not scroll on either.
+        self.must_stroke(self.stroke_for(-AGAIN * FIRST_REACH * self.view.height as f32), Manner::Central).await?;
+        if is_still(&base, &self.marks, self.view) && !guessed {
+            self.album.doubt_rest("the list stopped moving either way, so this may not be its end".into());
+        }
         if guessed {
             self.album.doubt_rest("the list ends in rows that are all alike, and they could not be counted".into());
         }
@@ -239,7 +260,7 @@ impl<'a> Walker<'a> {
     async fn retrace(&mut self, base: &[Mark], stroke: f32) -> Flow<Option<Fit>> {
         let back = self.stroke_for(-self.hand.expects(stroke).1 / 2.0);
         for _ in 0..RETRIES {
-            self.must_stroke(back, false).await?;
+            self.must_stroke(back, Manner::Plain).await?;
             if is_still(base, &self.marks, self.view) {
                 return Ok(Some(Fit::NONE));
             }
@@ -254,20 +275,20 @@ impl<'a> Walker<'a> {
         self.hand.stroke_for(pixels, self.view, self.screen)
     }
 
-    async fn stroke(&mut self, stroke: f32, fling: bool) -> Flow<bool> {
+    async fn stroke(&mut self, stroke: f32, manner: Manner) -> Flow<bool> {
         self.strokes_left =
             self.strokes_left.checked_sub(1).ok_or_else(|| End::run(Stop::Limit, "the list does not end"))?;
-        let made = self.hand.stroke(self.context, stroke, fling, self.view, &self.lines).await?;
+        let made = self.hand.stroke(self.context, stroke, manner, self.view, &self.lines).await?;
         if made {
             self.look(false).await?;
         }
         Ok(made)
     }
 
-    async fn must_stroke(&mut self, stroke: f32, fling: bool) -> Flow<()> {
+    async fn must_stroke(&mut self, stroke: f32, manner: Manner) -> Flow<()> {
         // The second look turns a stroke down where something has just slid under it.
         for _ in 0..RETRIES {
-            if self.stroke(stroke, fling).await? {
+            if self.stroke(stroke, manner).await? {
                 return Ok(());
             }
         }
