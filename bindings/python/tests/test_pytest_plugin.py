@@ -34,7 +34,8 @@ def test_closes(game):
     game.close()
 
 def test_starts_afresh(game):
-    game.assert_exists("Play")
+    game.tap("Play")
+    game.wait_for("level-1")
 """
 
 
@@ -49,7 +50,7 @@ def run_pytest(folder, *options):
 
 
 def test_a_failure_gets_a_report_and_a_pass_leaves_nothing(tmp_path):
-    said, cases = run_pytest(tmp_path, "--tapsight-device", "sample@640x360,elements")
+    said, cases = run_pytest(tmp_path, "--tapsight-device", "sample@640x360,elements", f"--tapsight-pack={PACK}")
     assert {name: [type(it) for it in case.result] for name, case in cases.items() if case.result} == {
         "test_fails": [Failure]
     }, said

@@ -222,6 +222,38 @@ def test_bad_input_is_refused_before_anything_runs(tmp_path, text, more, cause):
     assert run.returncode == 2 and cause in run.stderr and os.listdir(tmp_path) == ["suite.yaml"]
 
 
+def test_replays_audits_and_scripts_are_cases(tmp_path):
+    run = ts.play("sample@640x360", pack=PACK, workflow="smoke", text=False, out="recorded")
+    ts.make_script(run, "smoke.yaml")
+    rows = [it["text"].split() for it in ts.connect("sample,start=items,rows=3,elements").elements()[2:]]
+    master = "id,name,count\n" + "".join(f"{row[0]},{' '.join(row[1:-1])},{row[-1][1:]}\n" for row in rows)
+    for name, text in {"right": master, "wrong": master + "4,Unsold Hat,1\n"}.items():
+        (tmp_path / f"{name}.csv").write_text(text)
+        (tmp_path / f"{name}.yaml").write_text(f"master: {name}.csv\n")
+    (tmp_path / "play.luau").write_text('click_at("play")\nwait_for("level-1")\n')
+    (tmp_path / "no.luau").write_text("return false\n")
+    cases = """cases:
+      replay: {replay: smoke.yaml}
+      lost replay: {replay: smoke.yaml, launch: "sample,start=settings"}
+      audit: {audit: right.yaml, launch: "sample,start=items,rows=3"}
+      wrong audit: {audit: wrong.yaml, launch: "sample,start=items,rows=3"}
+      script: {script: play.luau}
+      false script: {script: no.luau}
+    """
+    results = ts.Suite(suite(tmp_path, cases)).run(retries=0)
+    assert list(results.verdicts.values()) == ["passed", "failed"] * 3, results.to_dict()
+    assert "Unsold Hat" in (results.folder / results["wrong audit"]["attempts"][0]["reports"][0]).read_text("utf-8")
+    (tmp_path / "no.luau").write_text("return (")
+    with pytest.raises(ts.InputError, match="false script.*no.luau:1"):
+        ts.Suite(tmp_path)
+
+
+def test_a_model_that_is_not_there_is_no_fault_of_the_game(tmp_path, dead_device):
+    url = "http://" + dead_device.rpartition("@")[2]
+    run = tapsight("test", suite(tmp_path, "cases:\n  reach-map:\n"), "--model-url", url, "--ask=always", "--retries=0")
+    assert run.returncode == 3, run.stdout
+
+
 def test_a_case_that_runs_too_long_has_failed(tmp_path):
     results = ts.Suite(suite(tmp_path, "cases:\n  long: {moves: 100000, seconds: 1, retries: 0}\n")).run()
     assert results.verdicts == {"long": "failed"} and "limit of 1 seconds" in results["long"]["reason"]

@@ -20,6 +20,9 @@ SETTINGS = {
     "app": "what is launched before each test: a package or bundle id, a URL, or a program",
     "install": "a build to install before the first test",
     "reset": "how the app is put back before each test: erase, restart or none (default: restart)",
+    "pack": "the pack that names its icons, for calls such as click_at",
+    "model": "the chat model for calls such as caption_screen",
+    "model_url": "that model's server",
     "out": "where the reports of failed tests go (default: ./tapsight-runs)",
 }
 RESETS = ("erase", "restart", "none")
@@ -45,7 +48,9 @@ class _Connection:
         self.is_launched = False
 
     def open(self, device: str) -> Game:
-        self.game = self.game or connect(device, _setting(self.config, "capabilities"))
+        names = ("capabilities", "pack", "model", "model_url")
+        capabilities, pack, model, model_url = (_setting(self.config, name) for name in names)
+        self.game = self.game or connect(device, capabilities, pack=pack, model=model, model_url=model_url)
         if self.install:
             self.game.install(os.path.abspath(self.install) if os.path.exists(self.install) else self.install)
             self.install = None
@@ -64,7 +69,7 @@ _CONNECTION = pytest.StashKey[_Connection]()
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("tapsight")
     for name, about in SETTINGS.items():
-        group.addoption(f"--tapsight-{name}", metavar=name.upper(), help=about)
+        group.addoption(f"--tapsight-{name.replace('_', '-')}", metavar=name.upper(), help=about)
         parser.addini(f"tapsight_{name}", about)
 
 
@@ -73,7 +78,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def _setting(config: pytest.Config, name: str) -> str | None:
-    given = config.getoption(f"--tapsight-{name}") or os.environ.get(f"TAPSIGHT_{name.upper()}")
+    given = config.getoption(f"tapsight_{name}") or os.environ.get(f"TAPSIGHT_{name.upper()}")
     return str(given or config.getini(f"tapsight_{name}")) or None
 
 
