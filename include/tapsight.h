@@ -584,6 +584,13 @@ typedef struct ts_pack ts_pack;
  */
 typedef struct ts_reader ts_reader;
 
+/**
+ * A person's input with the frame before each action, which a thread of its own writes as a run. Any threads may
+ * call it, and only `ts_recording_finish` and `ts_recording_free` block. Times are in seconds, on any one clock of
+ * the game's that never goes back. Free it before `ts_shutdown`.
+ */
+typedef struct ts_recording ts_recording;
+
 #if defined(TS_WITH_MODELS)
 /**
  * Gives each character a four-digit ID, and the same one when it is seen again.
@@ -597,6 +604,11 @@ typedef struct ts_registry ts_registry;
  */
 typedef struct ts_sample ts_sample;
 #endif
+
+/**
+ * A script with its pictures, for `ts_play_options`. It never changes, so threads and sessions may share it.
+ */
+typedef struct ts_script ts_script;
 
 /**
  * One run of the agent. Any threads may call it at once, and only `ts_session_wait` and `ts_session_free` block.
@@ -1070,6 +1082,14 @@ typedef struct {
      * A JSON object with any of moves, steps, tokens, allow, ask, crosshair, rules and goals.
      */
     const char *json;
+    /**
+     * A script to replay, in place of a workflow, a mission or a goal.
+     */
+    const ts_script *script;
+    /**
+     * The values of its variables, as a JSON object of strings.
+     */
+    const char *variables;
 } ts_play_options;
 
 /**
@@ -1837,6 +1857,67 @@ ts_status ts_reader_reset(ts_reader *reader);
  * Frees a reader, and with it the board that it last gave.
  */
 void ts_reader_free(ts_reader *reader);
+
+/**
+ * Reads and checks a script, and the pictures beside it. An error lists every problem, with its line. Free the
+ * result with `ts_script_free`.
+ */
+ts_status ts_script_load(const char *path, ts_script **out);
+
+/**
+ * Like `ts_script_load`, for files that are in memory: one .yaml file, and its pictures by their paths from its
+ * folder. Free the result with `ts_script_free`.
+ */
+ts_status ts_script_from_files(const ts_file *files, size_t file_count, ts_script **out);
+
+/**
+ * Frees a script. Sessions that use it go on.
+ */
+void ts_script_free(ts_script *script);
+
+/**
+ * Begins a recording in `folder`. Typed text is stored as asterisks and covered in the frames, unless `keep_text` is
+ * not 0. Free the result with `ts_recording_free`.
+ */
+ts_status ts_recording_start(const char *folder, uint32_t keep_text, ts_recording **out);
+
+/**
+ * Gives `TS_OK` where a frame is due at `now`, which is twenty times a second, and otherwise `TS_DROPPED`.
+ */
+ts_status ts_recording_wants_frame(const ts_recording *recording, double now);
+
+/**
+ * Gives a frame that was captured at the time `captured`, at the cost of one copy. One that is not due costs nothing
+ * and gives `TS_DROPPED`.
+ */
+ts_status ts_recording_frame(const ts_recording *recording, const ts_frame *frame, double captured);
+
+/**
+ * Tells where the pointer is in the frame's pixels, and whether it is down. Call it when either changes, or in each
+ * frame. A press and its release become a tap, a long press, a drag or a swipe.
+ */
+ts_status ts_recording_pointer(const ts_recording *recording, float x, float y, uint32_t down, double now);
+
+/**
+ * Tells of a key or a chord, such as "enter" or "ctrl+s", that went down at the time `pressed` and has come up after
+ * `held` seconds. A character's key counts as typed text.
+ */
+ts_status ts_recording_key(const ts_recording *recording, const char *key, double pressed, double held);
+
+/**
+ * Tells of typed text. Leave out the presses on an on-screen keyboard that spelt it.
+ */
+ts_status ts_recording_text(const ts_recording *recording, const char *text, double now);
+
+/**
+ * Ends the recording and its thread, and says whether all of it was written.
+ */
+ts_status ts_recording_finish(const ts_recording *recording);
+
+/**
+ * Ends a recording that is not finished, and frees it.
+ */
+void ts_recording_free(ts_recording *recording);
 
 #if defined(TS_WITH_SAMPLE)
 /**

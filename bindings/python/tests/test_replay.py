@@ -133,9 +133,12 @@ def test_a_restyled_button_is_found_by_its_text(to_the_shop):
     assert run.passed and [heal["by"] for heal in run.healed] == ["text"] and truth.screen == "shop"
 
 
-def test_a_restyled_button_with_no_text_to_go_by_is_found_by_its_likeness(to_the_shop, tmp_path):
-    run, truth = replay(edited(to_the_shop, tmp_path, "text: Play, ", ""), restyled="play")
-    assert run.passed and [heal["by"] for heal in run.healed] == ["embedding"] and truth.screen == "shop"
+def test_a_restyled_icon_is_found_by_its_likeness_and_a_removed_one_is_not(tmp_path):
+    script = Person(tmp_path, start="map").tap("settings").script()
+    run, truth = replay(script, start="map", restyled="settings")
+    assert run.passed and [heal["by"] for heal in run.healed] == ["embedding"] and truth.screen == "settings"
+    run, truth = replay(script, start="map", removed="settings")
+    assert run.stop == "not_found" and truth.accepted_inputs + truth.ignored_inputs == 0
 
 
 def test_a_removed_button_stops_the_replay_with_nothing_tapped(to_the_shop, tmp_path):

@@ -96,6 +96,8 @@ named! {
         Play = "play",
         /// Next, on the result of a cleared level.
         Next = "next",
+        /// The gear, on the title and the map.
+        Settings = "settings",
     }
 }
 

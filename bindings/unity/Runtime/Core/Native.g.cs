@@ -130,6 +130,14 @@ namespace Tapsight.Interop
         protected override bool ReleaseHandle() { Native.ts_reader_free(handle); return true; }
     }
 
+    public sealed class ts_recording : SafeHandle
+    {
+        public ts_recording() : base(IntPtr.Zero, true) { }
+        public ts_recording(IntPtr borrowed) : base(IntPtr.Zero, false) { SetHandle(borrowed); }
+        public override bool IsInvalid => handle == IntPtr.Zero;
+        protected override bool ReleaseHandle() { Native.ts_recording_free(handle); return true; }
+    }
+
 #if TS_WITH_MODELS
     public sealed class ts_registry : SafeHandle
     {
@@ -149,6 +157,14 @@ namespace Tapsight.Interop
         protected override bool ReleaseHandle() { Native.ts_sample_free(handle); return true; }
     }
 #endif
+
+    public sealed class ts_script : SafeHandle
+    {
+        public ts_script() : base(IntPtr.Zero, true) { }
+        public ts_script(IntPtr borrowed) : base(IntPtr.Zero, false) { SetHandle(borrowed); }
+        public override bool IsInvalid => handle == IntPtr.Zero;
+        protected override bool ReleaseHandle() { Native.ts_script_free(handle); return true; }
+    }
 
     public sealed class ts_session : SafeHandle
     {
@@ -344,6 +360,8 @@ namespace Tapsight.Interop
         public uint find_characters;
         public uint check_board;
         public byte* json;
+        public IntPtr script;
+        public byte* variables;
     }
 
     public unsafe struct ts_reader_state
@@ -739,6 +757,28 @@ namespace Tapsight.Interop
         public static extern ts_status ts_reader_reset(ts_reader reader);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern void ts_reader_free(IntPtr reader);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern ts_status ts_script_load(byte* path, out ts_script @out);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern ts_status ts_script_from_files(ts_file* files, UIntPtr file_count, out ts_script @out);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void ts_script_free(IntPtr script);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern ts_status ts_recording_start(byte* folder, uint keep_text, out ts_recording @out);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern ts_status ts_recording_wants_frame(ts_recording recording, double now);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern ts_status ts_recording_frame(ts_recording recording, ts_frame* frame, double captured);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern ts_status ts_recording_pointer(ts_recording recording, float x, float y, uint down, double now);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern ts_status ts_recording_key(ts_recording recording, byte* key, double pressed, double held);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern ts_status ts_recording_text(ts_recording recording, byte* text, double now);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern ts_status ts_recording_finish(ts_recording recording);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void ts_recording_free(IntPtr recording);
 #if TS_WITH_SAMPLE
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern ts_status ts_sample_new(byte* spec, out ts_sample @out);

@@ -81,18 +81,21 @@ impl Known {
     }
 
     /// Goes by the landmarks, apart from those at `target`, which may have been moved or taken away.
-    fn likeness(&self, frame: &Frame<'_>, target: Option<Rect>) -> Likeness {
+    /// One button is on many screens, so it takes two things in view, of which the target may be one.
+    fn likeness(&self, frame: &Frame<'_>, target: Option<Rect>, has_target: bool) -> Likeness {
         let is_apart = |(rect, _): &&(Rect, Template)| target.is_none_or(|target| target.intersect(*rect).is_none());
         let landmarks = || self.landmarks.iter().filter(is_apart);
         let (all, mut missing) = (landmarks().map(|(rect, _)| rect.width).sum::<usize>() as f32, 0.0);
+        let mut in_view = landmarks().count() + usize::from(has_target);
         for landmark in landmarks().filter(|landmark| self.locate(landmark, frame).is_none()) {
+            in_view -= 1;
             missing += landmark.0.width as f32;
             if missing > (1.0 - RELATED) * all {
                 return Likeness::Other;
             }
         }
         match all > 0.0 {
-            true if missing <= (1.0 - SAME) * all => Likeness::Same,
+            true if missing <= (1.0 - SAME) * all && in_view >= 2 => Likeness::Same,
             false if target.is_none() => Likeness::Other,
             _ => Likeness::Related,
         }
@@ -133,7 +136,6 @@ impl Cue {
             return Sighting { likeness: Likeness::Same, distance: Comparison::SAME_BELOW, spot: None };
         };
         let Comparison { same, distance, .. } = screen.print.compare(print);
-        let likeness = if same { Likeness::Same } else { screen.likeness(frame, self.rect()) };
         let spot = match (&self.patch, self.at()) {
             (Some(patch), Some(at)) => self.find(patch, at, screen.layout(frame.bounds()), frame),
             (None, Some(at)) if !self.goes_by_words() => {
@@ -142,6 +144,8 @@ impl Cue {
             }
             _ => None,
         };
+        let has_target = spot.is_some_and(|spot| spot.rect.is_some());
+        let likeness = if same { Likeness::Same } else { screen.likeness(frame, self.rect(), has_target) };
         Sighting { likeness, distance, spot }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tapsight_pack::words::Words;
 use tapsight_protocol::Healer;
 use tapsight_vision::marks::Source;
-use tapsight_vision::{Mark, Rect};
+use tapsight_vision::{Image, Mark, PixelFormat, Rect, Template};
 
 use super::cue::{Cue, Known, Likeness, Sighting, Spot, only};
 use super::layout::face;
@@ -24,8 +24,9 @@ const SAME_WORDS: f32 = 0.8;
 const RELATED_WORDS: f32 = 0.5;
 /// A shape below this score is more likely scenery than a button.
 const LIKELY: f32 = 0.5;
-/// The least cosine of a button that is drawn anew, at its place and elsewhere.
-const REDRAWN: (f32, f32) = (0.8, 0.9);
+/// The least cosine of an icon that is drawn anew, at its place and elsewhere. One in other colours has 0.91 to 0.95,
+/// and another icon on the same button up to 0.91.
+const REDRAWN: (f32, f32) = (0.9, 0.94);
 /// How many times as wide for its height, or as narrow, such a button may be.
 const SAME_SHAPE: f32 = 1.4;
 /// The most characters of a caption that a model is told.
@@ -151,7 +152,7 @@ impl Run<'_> {
         }
     }
 
-    /// A button of the same shape and with no other words, that is none of the screen's other buttons.
+    /// An icon of the same shape, that is none of the screen's other buttons.
     async fn by_likeness(&mut self, cue: &Cue, seen: &Seen) -> Flow<Option<Spot>> {
         let (Some(screen), Some(target), Some(patch), Some(then)) = (&cue.screen, &cue.target, &cue.patch, cue.rect())
         else {
@@ -169,16 +170,27 @@ impl Run<'_> {
             is_button && is_wordless && is_shaped && !screen.notes.marks.iter().any(is_another)
         };
         let spots: Vec<Spot> = marks(seen).iter().filter(is_candidate).map(|mark| on(cue, mark.rect, seen)).collect();
-        // One digit looks much like another.
-        if spots.is_empty() || target.twin.is_some() || target.text.contains(char::is_numeric) {
+        // To an embedding, one caption looks much like another.
+        let is_worded = Words::new(&target.text).len() > 1 || target.text.contains(char::is_numeric);
+        if spots.is_empty() || target.twin.is_some() || is_worded {
             return Ok(None);
         }
-        let (patch, faces) = (patch.clone(), spots.iter().flat_map(|spot| spot.rect).collect::<Vec<_>>());
+        let others = screen.landmarks.iter().filter(|(rect, _)| rect.intersect(then).is_none()).map(|(_, it)| it);
+        let known: Vec<Template> = std::iter::once(patch).chain(others).cloned().collect();
+        let faces: Vec<Rect> = spots.iter().flat_map(|spot| spot.rect).collect();
+        // Each face's cosine with the patch, or 0 where it is more like something else of the recorded screen.
         let probe = move |lens: Lens<'_>| -> Option<Vec<f32>> {
-            let crops = faces.iter().map(|face| lens.frame.crop(*face).ok());
-            let pictures: Vec<_> = std::iter::once(Some(patch.image().frame())).chain(crops).collect::<Option<_>>()?;
+            let crop = |face: &Rect| Some(lens.frame.crop(*face).ok()?.convert(PixelFormat::Rgb));
+            let crops: Vec<Image> = faces.iter().map(crop).collect::<Option<_>>()?;
+            let pictures: Vec<_> = known.iter().map(Template::image).chain(&crops).map(Image::frame).collect();
             let vectors = lens.embedder?.embed(&pictures).ok()?;
-            Some(vectors[1..].iter().map(|vector| vector.iter().zip(&vectors[0]).map(|(a, b)| a * b).sum()).collect())
+            let (known, faces) = vectors.split_at(known.len());
+            let likeness = |face: &Vec<f32>| {
+                let cosine = |other: &Vec<f32>| face.iter().zip(other).map(|(a, b)| a * b).sum::<f32>();
+                let own = cosine(&known[0]);
+                if known[1..].iter().all(|other| cosine(other) < own) { own } else { 0.0 }
+            };
+            Some(faces.iter().map(likeness).collect())
         };
         let (_, cosines) = self.context.examine(Look::Glance, probe).await?;
         let scored: Vec<(Spot, f32)> = spots.into_iter().zip(cosines.unwrap_or_default()).collect();

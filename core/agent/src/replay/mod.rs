@@ -242,7 +242,7 @@ impl<'a> Run<'a> {
         if *count > MAX_POPUPS {
             return Err(self.give_up(line, "it keeps coming back").await);
         }
-        let watch = Watch::new([line.cue.clone()], &[]);
+        let watch = Watch::new([line.cue.clone(), screen_of(&line.cue)], &[]);
         self.allow(line);
         let ready = match self.await_cue(&watch, self.now() + line.wait, true).await? {
             Arrival::Ready(ready) => ready,

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use tapsight_protocol::{Action, Stop};
-use tapsight_vision::{FindOptions, Fingerprint, Frame, Image, Point, Template};
+use tapsight_vision::{FindOptions, Fingerprint, Frame, Image, PixelFormat, Point, Template};
 
 use super::cue::{Cue, Likeness, Sighting, Spot};
 use super::{Ready, Run};
@@ -21,6 +21,10 @@ pub const RESTLESS: Duration = Duration::from_millis(1200);
 pub const READ_AGAIN: Duration = Duration::from_millis(400);
 /// A target that moves less than this many pixels between two glances stands still.
 const STILL: f32 = 2.0;
+/// Fingerprints this near differ by a glint or a bobbing pin.
+const GLINT: f32 = 0.03;
+/// A fingerprint can miss a small pop-up, so every cue is looked for twice a second whatever it says.
+const MAX_REUSED: usize = 4;
 /// How far a pulsing button grows and shrinks.
 const PULSE: f32 = 1.1;
 /// Where the pointer is put out of the way, as parts of the screen. The corners stop a run on a desktop.
@@ -37,6 +41,8 @@ pub struct Watch {
 #[derive(Default)]
 struct Memory {
     last: Option<(Fingerprint, Vec<Sighting>)>,
+    /// How many glances in a row have taken those over.
+    reused: usize,
     /// The frame of the latest close look.
     close: Option<Image>,
 }
@@ -75,37 +81,46 @@ fn locked(memory: &Mutex<Memory>) -> MutexGuard<'_, Memory> {
 }
 
 impl Memory {
-    fn sight(&mut self, cues: &[Cue], frame: &Frame<'_>) -> Vec<Sighting> {
+    /// Most glances at a screen differ by a glint. Only the first cue's target is then looked for again.
+    fn sight(&mut self, cues: &[Cue], frame: &Frame<'_>, is_close: bool) -> Vec<Sighting> {
         let print = Fingerprint::new(frame);
-        let last = self.last.take().filter(|(last, _)| *last == print).unwrap_or_else(|| {
-            let sightings = cues.iter().map(|cue| cue.sight(frame, &print)).collect();
-            (print, sightings)
-        });
-        self.last.insert(last).1.clone()
+        match &self.last {
+            Some((last, sightings)) if *last == print => return sightings.clone(),
+            Some((last, sightings)) if !is_close && self.reused < MAX_REUSED && last.distance(&print) < GLINT => {
+                self.reused += 1;
+                let mut sightings = sightings.clone();
+                if let Some(cue) = cues.first().filter(|cue| cue.patch.is_some()) {
+                    sightings[0] = cue.sight(frame, &print);
+                }
+                return sightings;
+            }
+            _ => self.reused = 0,
+        }
+        let sightings = cues.iter().map(|cue| cue.sight(frame, &print)).collect();
+        self.last.insert((print, sightings)).1.clone()
     }
 
-    /// Whether `frame` still shows the screen of the close look, and what was at `spot`.
-    fn is_unchanged(&mut self, cues: &[Cue], frame: &Frame<'_>, spot: Option<Spot>) -> Option<bool> {
+    /// Whether `frame` still shows the screen of the close look, with no new pop-up, and what was at `spot`.
+    fn is_unchanged(&mut self, watch: &[Cue], popups: usize, frame: &Frame<'_>, spot: Option<Spot>) -> Option<bool> {
         let then = self.close.take().filter(|then| then.frame().bounds() == frame.bounds())?;
         let (print, before) = self.last.clone()?;
-        let after = self.sight(cues, frame);
+        let after = self.sight(watch, frame, true);
         let now = &self.last.as_ref()?.0;
-        let has_popup = before
-            .iter()
-            .zip(&after)
-            .skip(1)
-            .any(|(old, new)| new.likeness == Likeness::Same && old.likeness != new.likeness);
-        if print == *now
-            || has_popup
-            || !(after[0].likeness == Likeness::Same && cues[0].screen.is_some() || print.same_screen(now))
-        {
-            return Some(print == *now);
+        if print == *now {
+            return Some(true);
         }
-        let Some((rect, at)) = spot.and_then(|spot| spot.rect.zip(Some(spot.at))) else { return Some(true) };
+        let is_new = |(old, new): (&Sighting, &Sighting)| new.likeness == Likeness::Same && old.likeness != new.likeness;
+        let is_known = watch[0].screen.is_some() && after[0].likeness == Likeness::Same;
+        if before.iter().zip(&after).rev().take(popups).any(is_new) || !(is_known || print.same_screen(now)) {
+            return Some(false);
+        }
+        let Some(rect) = spot.and_then(|spot| spot.rect) else { return Some(true) };
+        // A capture's fourth byte is no mask.
+        let patch = then.frame().crop(rect).ok()?.convert(PixelFormat::Rgb);
         let region = Some(rect.grown(rect.width / 2, rect.height / 2));
         let options = FindOptions { region, ..FindOptions::at_scale(1.0 / PULSE..=PULSE) };
-        let hit = Template::new(&then.frame().crop(rect).ok()?).ok()?.find(frame, &options).ok()??;
-        Some(hit.rect.center().distance(rect.center()) < rect.height as f32 / 2.0 || hit.rect.contains(at))
+        let hit = Template::new(&patch.frame()).ok()?.find(frame, &options).ok()??;
+        Some(hit.rect.center().distance(rect.center()) < rect.width.min(rect.height) as f32 / 2.0)
     }
 }
 
@@ -115,7 +130,7 @@ impl Run<'_> {
         let probe = move |lens: Lens<'_>| {
             let mut memory = locked(&memory);
             memory.close = (look == Look::Marks).then(|| lens.frame.to_image());
-            memory.sight(&cues, lens.frame)
+            memory.sight(&cues, lens.frame, look == Look::Marks)
         };
         let (observation, mut sightings): (_, Vec<Sighting>) = self.context.examine(look, probe).await?;
         let popups = sightings.split_off(sightings.len() - watch.popups);
@@ -138,8 +153,8 @@ impl Run<'_> {
 
     /// Whether a fresh frame still shows what the last close look did. Marks and models take their time.
     pub async fn is_still_there(&mut self, watch: &Watch, spot: Option<Spot>) -> Flow<bool> {
-        let (cues, memory) = (Arc::clone(&watch.cues), Arc::clone(&watch.memory));
-        let probe = move |lens: Lens<'_>| locked(&memory).is_unchanged(&cues, lens.frame, spot) == Some(true);
+        let (cues, popups, memory) = (Arc::clone(&watch.cues), watch.popups, Arc::clone(&watch.memory));
+        let probe = move |lens: Lens<'_>| locked(&memory).is_unchanged(&cues, popups, lens.frame, spot) == Some(true);
         Ok(self.context.examine(Look::Glance, probe).await?.1)
     }
 
@@ -148,7 +163,8 @@ impl Run<'_> {
         matches!(observation.motion, Motion::Calm | Motion::Frozen) || self.now() >= self.acted + RESTLESS
     }
 
-    /// Waits for the first cue of `watch`, until `deadline`. Its second is the screen of the last input.
+    /// Waits for the first cue of `watch`, until `deadline`. Its second is the screen of the last input, or that of
+    /// the pop-up itself.
     pub async fn await_cue(&mut self, watch: &Watch, deadline: Duration, is_popup: bool) -> Flow<Arrival> {
         let cue = watch.cue();
         let (mut first, mut last, mut read_at, mut hovered) = (None, None::<Sighting>, Duration::ZERO, false);
@@ -157,11 +173,11 @@ impl Run<'_> {
             let (own, now) = (sightings[0], self.now());
             if let Some(popup) = popup {
                 return Ok(Arrival::PopUp(popup));
-            } else if is_popup && own.likeness != Likeness::Same {
+            } else if is_popup && sightings.iter().all(|it| it.likeness != Likeness::Same) {
                 return Ok(Arrival::Gone);
             }
             // The screen of the last input may only not have answered yet.
-            let is_old = sightings.get(1).is_some_and(|old| old.likeness == Likeness::Same);
+            let is_old = !is_popup && sightings.get(1).is_some_and(|old| old.likeness == Likeness::Same);
             let is_due = !is_old && cue.screen.is_some() || self.is_at_rest(&observation);
             let is_placed = cue.target.is_none() || cue.goes_by_words() || own.spot.is_some();
             let is_shown = own.likeness == Likeness::Same && is_placed;

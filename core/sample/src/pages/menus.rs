@@ -1,6 +1,6 @@
 //! The pages between levels.
 
-use super::Page;
+use super::{Page, changed};
 use crate::art::{Icon, Look, Tone, Xy};
 use crate::content::{CHARACTERS, HAMMER_PRICE, OFFER, WARES};
 use crate::flow::{Command, GEMS_PER_AD};
@@ -18,13 +18,14 @@ impl Page {
         self.put(Look::Logo, "Tile Trail", (0.0, logo), (88.0, 50.0)).named("logo");
         let play = self.say("Play", "スタート");
         self.way_on(state, Button::Play, play, (0.0, 24.0), 54.0);
-        self.gear();
+        self.gear(state);
         self.label(Tone::White, "Ver. 1.0.4", (16.0 - self.half.0, self.half.1 - 5.0), (26.0, 5.0)).named("version");
     }
 
-    fn gear(&mut self) {
-        let at = (self.half.0 - 10.0, self.top());
-        self.round(Tone::Blue, Icon::Gear, at).does("settings", Command::Open(Screen::Settings));
+    fn gear(&mut self, state: &State) {
+        if let Some((tone, at)) = changed(state, Button::Settings, Tone::Blue, (self.half.0 - 10.0, self.top())) {
+            self.round(tone, Icon::Gear, at).does("settings", Command::Open(Screen::Settings));
+        }
     }
 
     fn purse(&mut self, state: &State, y: f32) {
@@ -64,7 +65,7 @@ impl Page {
         }
         self.back();
         self.purse(state, self.top());
-        self.gear();
+        self.gear(state);
         let tabs = [
             (Screen::Shop, Icon::Bag, self.say("Shop", "ショップ"), -31.0),
             (Screen::Items, Icon::Book, self.say("Items", "アイテム"), 0.0),

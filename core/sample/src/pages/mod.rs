@@ -32,7 +32,7 @@ const DIMMING: u8 = 140;
 /// How far below its place a dialog starts.
 const SLIDE: f32 = 14.0;
 /// How far across and down a moved button is. It leaves its old middle bare.
-const MOVED: Xy = (14.0, 8.0);
+const MOVED: Xy = (-14.0, 8.0);
 /// The height of a button, and the width of a round one.
 const BUTTON: f32 = 14.0;
 
@@ -40,6 +40,13 @@ const BUTTON: f32 = 14.0;
 pub fn unit(screen: Rect) -> f32 {
     let (short, long) = (screen.width.min(screen.height), screen.width.max(screen.height));
     (short as f32 / SHORT_SIDE).min(long as f32 / LONG_SIDE)
+}
+
+/// A button's colour and place as the options have changed them, unless they have removed it.
+fn changed(state: &State, which: Button, tone: Tone, (x, y): Xy) -> Option<(Tone, Xy)> {
+    let (options, this) = (state.options, Some(which));
+    let at = if options.moved == this { (x + MOVED.0, y + MOVED.1) } else { (x, y) };
+    (options.removed != this).then_some((if options.restyled == this { Tone::Purple } else { tone }, at))
 }
 
 /// Everything on the screen, from back to front.
@@ -230,15 +237,9 @@ impl Page {
     }
 
     /// The button that leads on, as the options have changed it.
-    fn way_on(&mut self, state: &State, which: Button, text: &str, (x, y): Xy, width: f32) {
-        let (icon, command) = match which {
-            Button::Play => (Icon::Play, Command::Begin),
-            Button::Next => (Icon::Next, Command::Next),
-        };
-        let (options, this) = (state.options, Some(which));
-        if options.removed != this {
-            let at = if options.moved == this { (x + MOVED.0, y + MOVED.1) } else { (x, y) };
-            let tone = if options.restyled == this { Tone::Purple } else { Tone::Green };
+    fn way_on(&mut self, state: &State, which: Button, text: &str, at: Xy, width: f32) {
+        let (icon, command) = if which == Button::Play { (Icon::Play, Command::Begin) } else { (Icon::Next, Command::Next) };
+        if let Some((tone, at)) = changed(state, which, Tone::Green, at) {
             self.button(tone, Some(icon), text, at, width).does(which.name(), command);
             self.default = Some(command);
         }

@@ -4,7 +4,7 @@ use tapsight_agent::Scene;
 use tapsight_pack::words::squeeze;
 
 use crate::screen::{Reason, changed_regions};
-use crate::{FindOptions, Fingerprint, Frame, Image, Point, Rect, Template};
+use crate::{FindOptions, Fingerprint, Frame, Image, PixelFormat, Point, Rect, Template};
 
 /// What covers typed text in a picture, in every channel.
 const GRAY: u8 = 128;
@@ -56,7 +56,8 @@ impl Veil {
         let mut boxes: Vec<Rect> = self.covers.iter().map(|(rect, _)| *rect).collect();
         for rect in self.drawn(&frame, spare) {
             if !boxes.contains(&rect) {
-                self.covers.extend(frame.crop(rect).and_then(|text| Template::new(&text)).map(|text| (rect, text)));
+                let text = frame.crop(rect).and_then(|text| Template::new(&text.convert(PixelFormat::Rgb).frame()));
+                self.covers.extend(text.map(|text| (rect, text)));
                 boxes.push(rect);
             }
         }

@@ -24,6 +24,9 @@ const MARGIN: f64 = 2.0;
 /// Beyond this, the person was away.
 const LONGEST_WAIT: f64 = 120.0;
 
+/// The most words of a caption that a step's name has.
+const NAME_WORDS: usize = 4;
+
 /// How to make a script.
 #[derive(Clone, Default)]
 pub struct MakeOptions {
@@ -154,8 +157,9 @@ impl Writer<'_> {
 
     fn moment(&mut self, moment: &Moment, next: Option<&Moment>) {
         let called = moment.target.as_ref().map(caption).filter(|caption| !caption.is_empty());
+        let called = called.map(|caption| caption.split_whitespace().take(NAME_WORDS).collect::<Vec<_>>().join(" "));
         let on =
-            |verb: &str| called.map_or(format!("{verb} on {}", moment.screen), |called| format!("{verb} {called}"));
+            |verb: &str| called.as_ref().map_or(format!("{verb} on {}", moment.screen), |called| format!("{verb} {called}"));
         let target = moment.target.as_ref().map(spelt).unwrap_or_default();
         let (name, deed) = match &moment.action {
             None => (format!("End on {}", moment.screen), None),

@@ -116,7 +116,8 @@ impl Reading<'_> {
         if let Some((.., name)) = self.screens.iter().find(is_it) {
             return Ok(name.clone());
         }
-        let name = self.studio.screen(shot, None)?;
+        let earlier = self.screens.iter().find(|(print, ..)| print.same_screen(&shot.print));
+        let name = self.studio.screen(shot, earlier.map(|(.., name)| name.as_str()))?;
         self.screens.push((shot.print.clone(), size, name.clone()));
         Ok(name)
     }

@@ -29,8 +29,8 @@ const BARE_PATCH: f32 = 0.12;
 const LARGEST_PATCH: f32 = 0.8;
 /// A patch whose green varies by less is of one colour, and is found everywhere.
 const FLAT: u8 = 24;
-/// The most characters of a file's name.
-const NAME: usize = 32;
+/// The most words and characters of a file's name.
+const NAME: (usize, usize) = (4, 40);
 
 /// A frame, looked at closely.
 pub struct Shot {
@@ -142,10 +142,16 @@ impl Studio {
 
     /// `view` lends the names that a pack or the game gave.
     pub fn look(&self, image: Image, view: &View) -> Result<Shot> {
-        let told = view.marks.iter().flat_map(|marks| &marks.marks).filter(|mark| !mark.behind);
-        let hits: Vec<(&str, Rect)> = told.filter_map(|mark| Some((mark.name.as_deref()?, mark.rect))).collect();
         let frame = image.frame();
-        let mut marks = MarkFinder::new(self.text.clone()).find(&frame, &Given { elements: &[], hits: &hits })?;
+        let mut marks = MarkFinder::new(self.text.clone()).find(&frame, &Given::default())?;
+        // A pack's template is often the icon on a button, and the whole button is what to know again.
+        for told in view.marks.iter().flat_map(|marks| &marks.marks).filter(|it| it.name.is_some() && !it.behind) {
+            let holds = |mark: &&mut Mark| !mark.behind && mark.score >= PLAIN && mark.rect.contains(told.rect.center());
+            match marks.marks.iter_mut().filter(holds).min_by_key(|mark| mark.rect.area()) {
+                Some(button) => button.name = button.name.take().or(told.name.clone()),
+                None => marks.marks.push(told.clone()),
+            }
+        }
         let board = open_board(&frame);
         // A board's own frame can pass for a dialog, and so can a shape in the scenery.
         let is_outside = |dialog: Rect| {
@@ -160,7 +166,7 @@ impl Studio {
     /// A free name for files, made of `words`.
     fn name(&mut self, words: &str, otherwise: &str) -> String {
         let words = words.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>();
-        let base: String = words.join("-").to_lowercase().chars().take(NAME).collect();
+        let base: String = words[..words.len().min(NAME.0)].join("-").to_lowercase().chars().take(NAME.1).collect();
         // Windows keeps some short names for devices.
         let is_usable = base.starts_with(char::is_alphabetic) && !["con", "prn", "aux", "nul"].contains(&base.as_str());
         let base = if is_usable { base } else { [otherwise, &base].join("-").trim_end_matches('-').into() };
@@ -168,9 +174,10 @@ impl Studio {
         names.find(|name| self.taken.insert(name.clone())).expect("some number is free")
     }
 
-    /// Adds a screen's picture and notes, and gives its name.
+    /// Adds a screen's picture and notes, and gives its name. It is named after `name`, an earlier look of it.
     pub fn screen(&mut self, shot: &Shot, name: Option<&str>) -> Result<String> {
         let heading = shot.lines().next().map(|line| line.text.as_str());
+        let name = name.map(|old| old.trim_end_matches(|c: char| c.is_ascii_digit()));
         let name = self.name(name.or(shot.name.as_deref()).or(heading).unwrap_or_default(), "screen");
         let picture = encode_jpeg(&shot.image).map_err(|cause| Error::write(&name, cause))?;
         self.files.push((format!("{name}.jpg"), picture));

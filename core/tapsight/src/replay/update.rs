@@ -42,8 +42,7 @@ pub fn update_script(file: impl AsRef<Path>, run: impl AsRef<Path>, text: Option
         }
         let healed = trace.steps().find(|step| step.before.frame == heal.frame);
         let shot = studio.look(frame_of(run, &heal.frame)?, &healed.map(|it| it.before.clone()).unwrap_or_default())?;
-        let base = step.screen.as_deref().map(|old| old.trim_end_matches(|c: char| c.is_ascii_digit()));
-        let screen = studio.screen(&shot, base)?;
+        let screen = studio.screen(&shot, step.screen.as_deref())?;
         let mut set = |index: usize, keys: &[&str], value: Value| {
             let path = [list, &index.to_string()].iter().chain(keys).map(|key| key.to_string()).collect::<Vec<_>>();
             changes.push((path, value));
