@@ -107,7 +107,7 @@ impl Known {
         nearest.sort_by_key(|(rect, _)| rect.center().distance(at) as u32);
         let layout = self.layout(frame.bounds());
         match nearest.into_iter().find_map(|landmark| Some((landmark.0, self.locate(landmark, frame)?))) {
-            Some((then, now)) if !layout.is_exact(then.center(), now.rect.center()) => {
+            Some((then, now)) if !(layout.is_uniform() && layout.is_exact(then.center(), now.rect.center())) => {
                 (carry(at, then, now.rect.center(), now.scale), now.scale)
             }
             _ => (layout.stretch(at), layout.fit()),

@@ -8,6 +8,8 @@ use tapsight_vision::{FindOptions, Frame, Hit, Point, Rect, Template};
 
 /// Rounding makes a small picture a few percent larger or smaller than its screen's scale.
 const SCALE_SLACK: f32 = 1.04;
+/// Shapes that differ by less are one shape, rounded differently.
+const SAME_SHAPE: f32 = 0.01;
 /// No search goes past these.
 const SCALE_LIMITS: (f32, f32) = (0.1, 10.0);
 /// How far a thing may be from its place, as a part of the screen's shorter side. It is less than half a button.
@@ -47,6 +49,11 @@ impl Layout {
     /// The scale at which the whole recorded screen fits.
     pub fn fit(self) -> f32 {
         self.ratios()[0].min(self.ratios()[1])
+    }
+
+    /// Whether the two have one shape.
+    pub fn is_uniform(self) -> bool {
+        (self.ratios()[0] / self.ratios()[1]).ln().abs() <= SAME_SHAPE
     }
 
     fn reach(self) -> f32 {

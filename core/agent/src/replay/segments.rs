@@ -12,7 +12,7 @@ use super::watch::{GLANCE, READ_AGAIN};
 use super::{Line, Ready, Run};
 use crate::choose::SHUFFLE_LIMIT;
 use crate::link::{End, Flow};
-use crate::observation::{Look, Observation, Scene};
+use crate::observation::{Look, Motion, Observation, Scene};
 use crate::observe::Seen;
 use crate::turn::Intent;
 
@@ -20,6 +20,8 @@ use crate::turn::Intent;
 const MAX_INPUTS: u32 = 1000;
 /// How soon a board on which nothing could be played is tried again.
 const TRY_AGAIN: Duration = Duration::from_secs(1);
+/// The part of its wait after which a tap that changed nothing is made again.
+const PATIENCE: f32 = 0.8;
 /// Taps in a row that change nothing, after which a scene is taken to be stuck.
 const MAX_VAIN: usize = 10;
 
@@ -155,7 +157,10 @@ impl<'a> Run<'a> {
             }
             let may_tap =
                 (taps > 0 || own.likeness == Likeness::Same) && (own.spot.is_some() || line.cue.goes_by_words());
-            if self.is_at_rest(&glance.observation) && (may_tap || !by_screens) {
+            // A slow game may still answer the last tap, and a second would land on what comes next.
+            let is_unanswered =
+                glance.observation.motion == Motion::Unmoved && self.now() < since + line.wait.mul_f32(PATIENCE);
+            if self.is_at_rest(&glance.observation) && !is_unanswered && (may_tap || !by_screens) {
                 let before = self.context.latest.clone();
                 let (seen, glance) = self.close_look(&watch).await?;
                 if may_end && exit.holds(&glance.sightings, Some(&seen.scene), seen.board.is_some()) {

@@ -109,7 +109,8 @@ impl Memory {
         if print == *now {
             return Some(true);
         }
-        let is_new = |(old, new): (&Sighting, &Sighting)| new.likeness == Likeness::Same && old.likeness != new.likeness;
+        let is_new =
+            |(old, new): (&Sighting, &Sighting)| new.likeness == Likeness::Same && old.likeness != new.likeness;
         let is_known = watch[0].screen.is_some() && after[0].likeness == Likeness::Same;
         if before.iter().zip(&after).rev().take(popups).any(is_new) || !(is_known || print.same_screen(now)) {
             return Some(false);
@@ -167,6 +168,9 @@ impl Run<'_> {
     /// the pop-up itself.
     pub async fn await_cue(&mut self, watch: &Watch, deadline: Duration, is_popup: bool) -> Flow<Arrival> {
         let cue = watch.cue();
+        // The recording has two pictures, so the last input changed something there.
+        let screens = cue.screen.as_ref().zip(watch.cues.get(1).and_then(|before| before.screen.as_ref()));
+        let must_change = screens.is_some_and(|(own, before)| !Arc::ptr_eq(own, before));
         let (mut first, mut last, mut read_at, mut hovered) = (None, None::<Sighting>, Duration::ZERO, false);
         loop {
             let Glance { observation, sightings, popup } = self.glance(watch, Look::Glance).await?;
@@ -178,7 +182,8 @@ impl Run<'_> {
             }
             // The screen of the last input may only not have answered yet.
             let is_old = !is_popup && sightings.get(1).is_some_and(|old| old.likeness == Likeness::Same);
-            let is_due = !is_old && cue.screen.is_some() || self.is_at_rest(&observation);
+            let is_unanswered = is_old && must_change && observation.motion == Motion::Unmoved && now < deadline;
+            let is_due = !is_old && cue.screen.is_some() || self.is_at_rest(&observation) && !is_unanswered;
             let is_placed = cue.target.is_none() || cue.goes_by_words() || own.spot.is_some();
             let is_shown = own.likeness == Likeness::Same && is_placed;
             let since = if is_shown { *first.get_or_insert(now) } else { first.take().map_or(now, |_| now) };

@@ -238,7 +238,8 @@ impl Page {
 
     /// The button that leads on, as the options have changed it.
     fn way_on(&mut self, state: &State, which: Button, text: &str, at: Xy, width: f32) {
-        let (icon, command) = if which == Button::Play { (Icon::Play, Command::Begin) } else { (Icon::Next, Command::Next) };
+        let (icon, command) =
+            if which == Button::Play { (Icon::Play, Command::Begin) } else { (Icon::Next, Command::Next) };
         if let Some((tone, at)) = changed(state, which, Tone::Green, at) {
             self.button(tone, Some(icon), text, at, width).does(which.name(), command);
             self.default = Some(command);

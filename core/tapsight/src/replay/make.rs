@@ -158,8 +158,9 @@ impl Writer<'_> {
     fn moment(&mut self, moment: &Moment, next: Option<&Moment>) {
         let called = moment.target.as_ref().map(caption).filter(|caption| !caption.is_empty());
         let called = called.map(|caption| caption.split_whitespace().take(NAME_WORDS).collect::<Vec<_>>().join(" "));
-        let on =
-            |verb: &str| called.as_ref().map_or(format!("{verb} on {}", moment.screen), |called| format!("{verb} {called}"));
+        let on = |verb: &str| {
+            called.as_ref().map_or(format!("{verb} on {}", moment.screen), |called| format!("{verb} {called}"))
+        };
         let target = moment.target.as_ref().map(spelt).unwrap_or_default();
         let (name, deed) = match &moment.action {
             None => (format!("End on {}", moment.screen), None),

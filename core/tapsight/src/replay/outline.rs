@@ -14,8 +14,6 @@ use crate::pack::Pack;
 use crate::play::veil::Veil;
 use crate::{Action, Chosen, Deed, Effect, Fingerprint, Place, Result, Step, View};
 
-/// Fingerprints this near show the same thing, and share a picture.
-const IDENTICAL: f32 = 0.02;
 /// So many taps in a row on one button or place, with another picture each time, are a scene.
 const SCENE: usize = 3;
 
@@ -111,8 +109,7 @@ struct Reading<'a> {
 impl Reading<'_> {
     fn screen(&mut self, shot: &Shot) -> Result<String> {
         let size = (shot.image.width(), shot.image.height());
-        let is_it =
-            |(print, other, _): &&(Fingerprint, _, _)| *other == size && print.distance(&shot.print) < IDENTICAL;
+        let is_it = |(print, other, _): &&(Fingerprint, _, _)| *other == size && *print == shot.print;
         if let Some((.., name)) = self.screens.iter().find(is_it) {
             return Ok(name.clone());
         }

@@ -18,6 +18,8 @@ use crate::{files, read_board};
 
 /// A mark with this score is a button, and not a shape in the scenery.
 const PLAIN: f32 = 0.9;
+/// From these it is a button rather than the card around it, and worth a thought at all.
+const PROBABLE: f32 = 0.65;
 const LIKELY: f32 = 0.4;
 /// Enough landmarks to tell screens apart. Each costs a search at every glance.
 const LANDMARKS: usize = 8;
@@ -85,7 +87,7 @@ impl Shot {
         let here = self.marks.marks.iter().filter(|mark| !mark.behind && mark.rect.contains(at));
         let usable = here.filter(|mark| mark.score >= LIKELY || mark.source == Source::Text);
         // Of a card and the button on it, the button is meant.
-        usable.min_by_key(|mark| (mark.score < PLAIN, mark.source == Source::Text, mark.rect.area()))
+        usable.min_by_key(|mark| (mark.score < PROBABLE, mark.source == Source::Text, mark.rect.area()))
     }
 
     /// Its sure lines of text. Digits are counters and clocks, which change.
@@ -146,7 +148,8 @@ impl Studio {
         let mut marks = MarkFinder::new(self.text.clone()).find(&frame, &Given::default())?;
         // A pack's template is often the icon on a button, and the whole button is what to know again.
         for told in view.marks.iter().flat_map(|marks| &marks.marks).filter(|it| it.name.is_some() && !it.behind) {
-            let holds = |mark: &&mut Mark| !mark.behind && mark.score >= PLAIN && mark.rect.contains(told.rect.center());
+            let holds =
+                |mark: &&mut Mark| !mark.behind && mark.score >= PLAIN && mark.rect.contains(told.rect.center());
             match marks.marks.iter_mut().filter(holds).min_by_key(|mark| mark.rect.area()) {
                 Some(button) => button.name = button.name.take().or(told.name.clone()),
                 None => marks.marks.push(told.clone()),
