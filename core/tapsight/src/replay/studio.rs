@@ -179,7 +179,7 @@ impl Studio {
 
     /// Adds a screen's picture and notes, and gives its name. It is named after `name`, an earlier look of it.
     pub fn screen(&mut self, shot: &Shot, name: Option<&str>) -> Result<String> {
-        let heading = shot.lines().next().map(|line| line.text.as_str());
+        let heading = shot.lines().find(|line| line.rect.y < shot.image.height() / 2).map(|line| line.text.as_str());
         let name = name.map(|old| old.trim_end_matches(|c: char| c.is_ascii_digit()));
         let name = self.name(name.or(shot.name.as_deref()).or(heading).unwrap_or_default(), "screen");
         let picture = encode_jpeg(&shot.image).map_err(|cause| Error::write(&name, cause))?;
