@@ -5,7 +5,8 @@ import os
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import tapsight as ts
@@ -19,7 +20,9 @@ def start(stack: ExitStack, *command: str, env: dict[str, str] | None = None) ->
     return process
 
 
-def passes(size: str, out: Path | None) -> bool:
+@contextmanager
+def running(size: str) -> Iterator[str]:
+    """Pingus on a screen of its own, whose name it gives."""
     with ExitStack() as stack:
         home = stack.enter_context(tempfile.TemporaryDirectory())
         server = start(stack, "Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24")
@@ -28,6 +31,11 @@ def passes(size: str, out: Path | None) -> bool:
         env = {**os.environ, "DISPLAY": display, "HOME": home, "LC_ALL": "C"}
         quiet = ["--disable-sound", "--disable-music", "--fps", "20"]
         start(stack, "/usr/games/pingus", "--window", "--geometry", size, *quiet, env=env)
+        yield display
+
+
+def passes(size: str, out: Path | None) -> bool:
+    with running(size) as display:
         run = ts.play(f"x11:{display}", pack=PACK, mission="start-a-level", out=out and out / size, save=bool(out))
     print(*run.steps, f"{size}: {run}", sep="\n")
     return run.passed

@@ -7,31 +7,22 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from pingus import start
+from pingus import running
 
 import tapsight as ts
 
 RECORDED = "800x600"
 # What is clicked or pressed, each with a text of the screen on which that is done.
-ROUTE = [("Story", "Options"), ("Option Menu", "Escape"), ("Story", "Levelsets"), ("Xmas", "Xmas"), ("Bridge", "Bridge")]
+ROUTE = [
+    ("Story", "Options"),
+    ("Option Menu", "Escape"),
+    ("Story", "Levelsets"),
+    ("Xmas", "Xmas"),
+    ("Bridge", "Bridge"),
+]
 GOAL = "Play"
-
-
-@contextmanager
-def pingus(size: str) -> Iterator[str]:
-    with ExitStack() as stack:
-        home = stack.enter_context(tempfile.TemporaryDirectory())
-        server = start(stack, "Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24")
-        assert server.stdout
-        display = f":{server.stdout.readline().strip()}"
-        env = {**os.environ, "DISPLAY": display, "HOME": home, "LC_ALL": "C"}
-        quiet = ["--disable-sound", "--disable-music", "--fps", "20"]
-        start(stack, "/usr/games/pingus", "--window", "--geometry", size, *quiet, env=env)
-        yield display
 
 
 def middle_of(game: ts.Game, text: str) -> list[str]:
@@ -41,7 +32,7 @@ def middle_of(game: ts.Game, text: str) -> list[str]:
 
 
 def record(folder: Path) -> Path:
-    with pingus(RECORDED) as display, ts.connect(f"x11:{display}") as game:
+    with running(RECORDED) as display, ts.connect(f"x11:{display}") as game:
         middle_of(game, ROUTE[0][0])
         command = ["tapsight", "record", "--device", f"x11:{display}", "--out", str(folder / "recording")]
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as recorder:
@@ -63,9 +54,11 @@ def record(folder: Path) -> Path:
 
 
 def replays(script: Path, size: str) -> bool:
-    with pingus(size) as display, ts.connect(f"x11:{display}") as game:
+    with running(size) as display, ts.connect(f"x11:{display}") as game:
         middle_of(game, ROUTE[0][0])
-        done = subprocess.run(["tapsight", "replay", script, "--device", f"x11:{display}", "--out", script.parent / size])
+        done = subprocess.run(
+            ["tapsight", "replay", script, "--device", f"x11:{display}", "--out", script.parent / size]
+        )
         return done.returncode == 0 and bool(middle_of(game, GOAL))
 
 

@@ -236,7 +236,10 @@ def test_code_works_out_differences_and_totals_of_what_was_read(tmp_path, elemen
 def test_a_failed_check_and_a_failed_read_end_differently(tmp_path, model):
     device = ["--device", "sample:2@450x800,start=shop", "--json"]
     done = tapsight("replay", checking(tmp_path / "wrong", "gems rose by 500"), *device, cwd=tmp_path)
-    assert (done.returncode, json.loads(done.stdout)["stop"]) == (1, "check_failed") and "-30 against 500" in done.stdout
+    assert (done.returncode, json.loads(done.stdout)["stop"]) == (
+        1,
+        "check_failed",
+    ) and "-30 against 500" in done.stdout
 
     blank = checking(tmp_path / "blank", "gems == 0", reading="{box: [10, 590, 60, 30]}")
     done = tapsight("replay", blank, *device, cwd=tmp_path)

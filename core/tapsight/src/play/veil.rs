@@ -105,8 +105,8 @@ impl Veil {
             let is_like = |secret: &String| {
                 let shared = letters.chars().filter(|letter| secret.contains(*letter)).count();
                 let is_covered = boxes.iter().any(|cover| cover.intersect(rect).is_some());
-                is_covered && 2 * shared > letters.chars().count().min(2 * secret.chars().count())
-                    || is_covered && letters == *secret
+                let is_mostly = 2 * shared > letters.chars().count().min(2 * secret.chars().count());
+                is_covered && (is_mostly || letters == *secret)
                     || secret.chars().count() >= TELLING && letters.contains(secret)
             };
             if secrets.iter().any(is_like) {

@@ -65,7 +65,14 @@ impl Script {
         let file = |name: &str, ending: &str| {
             let is_plain = !name.contains(['/', '\\', ':']);
             let path = format!("{folder}/{name}.{ending}");
-            let bytes = if is_plain { source(&path) } else { Err(std::io::ErrorKind::InvalidFilename.into()) };
+            // A script must mean the same where file names have no case.
+            let in_lower_case =
+                |cause| source(&format!("{folder}/{}.{ending}", name.to_lowercase())).map_err(|_| cause);
+            let bytes = if is_plain {
+                source(&path).or_else(in_lower_case)
+            } else {
+                Err(std::io::ErrorKind::InvalidFilename.into())
+            };
             bytes.map_err(|cause| format!("cannot read {path:?}: {cause}"))
         };
         let picture = |name: &str, first: usize| {
