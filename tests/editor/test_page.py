@@ -66,6 +66,7 @@ def test_each_change_is_shown_on_the_saved_frames_and_can_be_taken_back(page, sh
         me.save()
         assert [hit["name"] for hit in ts.Pack(folder).see(title, text=False)["hits"]] == ["b-gear-b"]
         made = contents(folder)
+        assert sorted(made) == sorted([*before, "templates/b-gear-b.png"])
 
         me.press("Name this screen")
         me.type("Name", "menu")

@@ -10,7 +10,7 @@ use super::folder::{CASES, Change, Folder};
 use super::frames::{Frames, Shot, Source};
 use super::look::Looker;
 use crate::text::ReadText;
-use crate::{Result, cases};
+use crate::{Image, PixelFormat, Result, cases};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -34,7 +34,7 @@ impl Save {
         for name in names.filter(|_| pointed.is_some() || self.edits.iter().any(Edit::changes_sight)) {
             // A picture that cannot be read is for `pack test` to report.
             let Ok(shot) = frames.get(&picture(name), folder) else { continue };
-            if pointed.as_ref().is_some_and(|pointed| pointed.image == shot.image) {
+            if pointed.as_ref().is_some_and(|pointed| same_pixels(&pointed.image, &shot.image)) {
                 own_name = Some(name.to_owned());
             } else if gist(looker, &folder.pack, &shot)? != gist(looker, &pack, &shot)? {
                 altered.push(name.to_owned());
@@ -54,6 +54,12 @@ impl Save {
         let changes = draft.into_changes();
         folder.check_unchanged(&changes, self.seen).map(|()| changes)
     }
+}
+
+/// A case is stored without alpha.
+fn same_pixels(a: &Image, b: &Image) -> bool {
+    let rgb = |image: &Image| image.frame().convert(PixelFormat::Rgb);
+    a.frame().bounds() == b.frame().bounds() && rgb(a) == rgb(b)
 }
 
 fn picture(case: &str) -> Source {

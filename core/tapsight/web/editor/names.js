@@ -50,8 +50,6 @@ function savedFrames() {
     .map((file) => ({ file, note: file.replace(/png$/, "yaml") }))
     .filter((it) => it.note in state.files);
   // A screen that was named here is a case already.
-  const pictures = state.pack.pictures.filter(
-    ({ file }) => !frames.some((it) => state.files[it.file] === state.files[file]),
-  );
+  const pictures = state.pack.pictures.filter(({ name }) => !(`cases/${name}.yaml` in state.files));
   return [...frames, ...pictures.map(({ file }) => ({ file }))];
 }
