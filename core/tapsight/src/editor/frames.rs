@@ -3,16 +3,17 @@
 use std::collections::VecDeque;
 use std::fs;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use serde::{Deserialize, Serialize};
+use tapsight_pack::{Pack, Sight};
 use tapsight_runs::{FRAMES, inside};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::folder::{Folder, is_picture};
 use super::refusal;
 use crate::text::TextLine;
-use crate::{Fingerprint, Image, Marks, Result, files};
+use crate::{Board, Fingerprint, Image, Marks, Result, files};
 
 /// As much as a pack may hold, so that any folder of sprites that fits one can be brought in.
 const MAX_UPLOADED_BYTES: usize = 512 << 20;
@@ -37,12 +38,17 @@ pub enum Source {
     Run(usize, String),
 }
 
-/// What is read of a frame whatever the pack says, and so only once.
+/// What a pack sees in a frame, and its board.
+pub type Viewed = (Sight, Option<Board>);
+
+/// What has been made of a frame, so that it is made only once.
 #[derive(Default)]
 pub struct Reading {
     pub marks: OnceLock<Marks>,
     pub all_text: OnceLock<Vec<TextLine>>,
     pub fingerprint: OnceLock<Fingerprint>,
+    /// Through the packs that are still in use: the saved one, and the latest draft.
+    pub sights: Mutex<Vec<(Weak<Pack>, Viewed)>>,
 }
 
 pub struct Shot {

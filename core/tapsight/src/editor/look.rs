@@ -1,13 +1,13 @@
 //! What a pack, saved or not, makes of a frame, and what it nearly found there.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, PoisonError};
 
 use serde::{Deserialize, Serialize};
 use tapsight_pack::words::Words;
 use tapsight_pack::{Condition, Eyes, Facts, Pack, Seen, Sight};
 
-use super::frames::{Reading, Shot};
+use super::frames::{Reading, Shot, Viewed};
 use crate::identity::{Gallery, embedder};
 use crate::marks::Given;
 use crate::screen::Comparison;
@@ -86,7 +86,12 @@ impl Looker {
     }
 
     /// What the agent would make of the frame.
-    pub fn see(&mut self, pack: &Arc<Pack>, shot: &Shot) -> Result<(Sight, Option<Board>)> {
+    pub fn see(&mut self, pack: &Arc<Pack>, shot: &Shot) -> Result<Viewed> {
+        let mut sights = shot.reading.sights.lock().unwrap_or_else(PoisonError::into_inner);
+        sights.retain(|(own, _)| own.strong_count() > 0);
+        if let Some((_, viewed)) = sights.iter().find(|(own, _)| own.as_ptr() == Arc::as_ptr(pack)) {
+            return Ok(viewed.clone());
+        }
         let (frame, marks, mut eyes) = (shot.image.frame(), self.marks(shot)?, Eyes::new(Arc::clone(pack)));
         let board = BoardReader::with_hints(pack.board_hints(frame.bounds()))?.read(&frame).cloned();
         let reader = self.reader(shot);
@@ -94,6 +99,7 @@ impl Looker {
         let seen = Seen { lines: text.map(|_| &marks.lines[..]), board: board.as_ref(), text };
         let hits = eyes.find_templates(&frame)?;
         let sight = eyes.see(&frame, hits, &seen)?;
+        sights.push((Arc::downgrade(pack), (sight.clone(), board.clone())));
         Ok((sight, board))
     }
 

@@ -116,7 +116,8 @@ impl Desk {
             Ask::Run(index) => return outline(self.frames.runs.get(index).ok_or_else(|| refusal("no such run"))?),
             Ask::Save(save) => {
                 self.check_sound()?;
-                let changes = save.changes(&self.folder, &mut self.frames, &mut self.looker)?;
+                let pack = self.drafted(save.edits.clone())?;
+                let changes = save.changes(pack, &self.folder, &mut self.frames, &mut self.looker)?;
                 self.history.save(&mut self.folder, save.label, changes)?;
             }
             Ask::Undo | Ask::Redo => {

@@ -19,15 +19,22 @@ pub struct Save {
     pub label: String,
     /// The revision that the page showed when the tester began.
     seen: u64,
-    edits: Vec<Edit>,
+    pub edits: Vec<Edit>,
     /// The frame that the tester pointed at. It becomes a case.
     frame: Option<Source>,
 }
 
 impl Save {
-    pub fn changes(&self, folder: &Folder, frames: &mut Frames, looker: &mut Looker) -> Result<Vec<Change>> {
+    /// `pack` is what the edits make, through which the page has usually looked at every saved frame already.
+    pub fn changes(
+        &self,
+        pack: Arc<Pack>,
+        folder: &Folder,
+        frames: &mut Frames,
+        looker: &mut Looker,
+    ) -> Result<Vec<Change>> {
         let mut draft = Draft::new(folder, frames, &self.edits)?;
-        let (pack, listing) = (draft.pack()?, folder.listing());
+        let listing = folder.listing();
         let names = listing.keys().filter_map(|file| file.strip_prefix(CASES)?.strip_prefix('/')?.strip_suffix(".png"));
         let pointed = self.frame.as_ref().map(|source| frames.get(source, folder)).transpose()?;
         let (mut own_name, mut altered) = (None, Vec::new());
