@@ -62,6 +62,7 @@ def is_exact(level: Level, board: ts.Board | None) -> bool:
 def wrong_swaps(level: Level, board: ts.Board | None) -> Counter[str]:
     cells = {cell.center: place for place, cell in (board and on_truth(level, board) or {}).items()}
     letters = np.where(np.isin(level.content, MOVABLE[:2]), level.kinds + ord("A"), ord("#"))
+    letters[level.content == Content.SPECIAL] = ord("*")
     legal = {
         frozenset((swap.start[::-1], swap.end[::-1]))
         for swap in ts.Board(["".join(map(chr, row)) for row in letters]).swaps()
@@ -106,12 +107,6 @@ def taught(level: Level, folder: Path, hand: random.Random) -> tuple[ts.Pack, in
     return lesson.save(), made
 
 
-def shows_all(game: Game, level: Level) -> bool:
-    counts = np.bincount(level.kinds[level.content == Content.PIECE], minlength=len(game.poses))
-    has = {Content.OBSTACLE: game.obstacles, Content.LOCKED: game.lock}
-    return counts.min() >= 2 and all((level.content == content).any() for content, sorts in has.items() if sorts)
-
-
 def frame_to_teach(game: Game) -> Level | None:
     """None for a game that the reader mostly gets right."""
     misses = 0
@@ -121,7 +116,7 @@ def frame_to_teach(game: Game) -> Level | None:
         if misses == 0 or number + 1 - misses > 3:  # most games are dropped after one read
             return None
     levels = (game.level(number, SIZES[0]) for number in range(FIRST_UNSEEN))
-    return next((it for it in levels if shows_all(game, it) and not is_exact(it, ts.read_board(it.pixels))), None)
+    return next((it for it in levels if it.shows_all and not is_exact(it, ts.read_board(it.pixels))), None)
 
 
 def misread_games(seeds: Iterator[int], sets: list[Array]) -> Iterator[tuple[Game, Level]]:

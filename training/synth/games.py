@@ -30,6 +30,7 @@ class Level:
     box: tuple[float, float, float, float]
     content: Array
     kinds: Array
+    shows_all: bool  # each kind twice, and each obstacle in each state, and any jelly, lock and hole
 
 
 class Game:
@@ -79,12 +80,12 @@ class Game:
             if sheet.dice.chance(0.25 if place > 1 else 0.55):
                 side(sheet, upright=place > 1, far=place % 2 == 1)
         sheet.dice = dice
-        self._furnish(sheet, cells)
+        shows_all = self._furnish(sheet) and (not self.shaped or not cells.all())
         left, top = ((whole - part) // 2 for whole, part in zip(size, sheet.image.size, strict=True))
         page = self.backdrop.resize(size, Image.Resampling.BILINEAR)
         page.paste(sheet.image, (left, top), sheet.image)
         box = left + MARGIN * sheet.dx, top + MARGIN * sheet.dy, cols * sheet.dx, rows * sheet.dy
-        return Level(self._captured(np.asarray(page)), box, sheet.content, sheet.kinds)
+        return Level(self._captured(np.asarray(page)), box, sheet.content, sheet.kinds, shows_all)
 
     def _placed(self, sheet: Sheet, laid_out: bool) -> list[tuple[int, int]]:
         """Places of plain pieces for one obstacle or lock: some, unless the board is too full."""
@@ -95,15 +96,17 @@ class Game:
                 return [(row, col) for row, col in np.argwhere(mask).tolist()]
         return []
 
-    def _furnish(self, sheet: Sheet, cells: Array) -> None:
-        dice = sheet.dice
-        if self.jelly is not None:
-            for row, col in self._placed(sheet, True):
-                sheet.put([(self.jelly, 1)], row, col)
+    def _furnish(self, sheet: Sheet) -> bool:
+        """Whether the level shows all that the game has."""
+        dice, drawn = sheet.dice, set()
+        coated = [] if self.jelly is None else self._placed(sheet, True)
+        for place in coated:
+            sheet.put([(self.jelly, 1)], *place)
         for states in self.obstacles:
             for place in self._placed(sheet, self.laid_out):
                 sheet.content[place] = Content.OBSTACLE
-                sheet.put(dice.choice(states), *place)
+                sheet.put(state := dice.choice(states), *place)
+                drawn.add(id(state))
         sheet.kinds = layouts.deal(dice, sheet.content == Content.PIECE, len(self.poses))
         places = [(row, col) for row, col in np.argwhere(sheet.kinds >= 0).tolist()]
         looks = {place: [(dice.choice(self.poses[sheet.kinds[place]]), self.art.fill)] for place in places}
@@ -120,6 +123,13 @@ class Game:
             looks[place] = extras.highlighted(self._same_dice(7), looks[place])
         for (row, col), look in looks.items():
             sheet.put(look, row + dice.gauss(0, self.wobble), col + dice.gauss(0, self.wobble))
+        plain = sheet.content == Content.PIECE
+        return bool(
+            np.bincount(sheet.kinds[plain], minlength=len(self.poses)).min() >= 2
+            and len(drawn) == sum(map(len, self.obstacles))
+            and (self.jelly is None or any(plain[place] for place in coated))
+            and (self.lock is None or (sheet.content == Content.LOCKED).any())
+        )
 
     def _captured(self, pixels: Array) -> Array:
         if (self.light != 1).any():
