@@ -20,7 +20,9 @@ const LINED_BELIEF: f32 = 0.25;
 pub fn belief(grid: &Grid, sights: &[Sight], cells: &[Cell], groups: &[Group], lined: usize) -> f32 {
     let odds = || sights.iter().zip(cells).filter(|(_, cell)| cell.movable()).map(|(sight, _)| sight.board);
     let (pieces, kinds) = (odds().count(), groups.iter().filter(|group| group.members.len() > 1).count());
-    if kinds < MIN_KINDS || pieces < MIN_PIECES || is_half_pitch(grid, groups) {
+    // Half a cell is no copy of a taught one.
+    let copies = sights.iter().zip(cells).filter(|(sight, cell)| sight.advice.copy && cell.movable()).count();
+    if kinds < MIN_KINDS || pieces < MIN_PIECES || 2 * copies <= pieces && is_half_pitch(grid, groups) {
         return 0.0;
     }
     let belief = probability(odds().sum::<f32>() / pieces as f32);

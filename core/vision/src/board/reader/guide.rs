@@ -43,26 +43,28 @@ impl Guide {
         }))
     }
 
-    /// The reading of the board alone. `frame` is already cut to the region, `known` is where a board last stood, and
-    /// `placed` are the [taught grids](Taught::grids).
-    pub fn find(
-        &self,
-        eye: &mut Eye,
-        frame: &Frame<'_>,
-        known: Option<Grid>,
-        placed: &[(Grid, bool)],
-    ) -> Option<Reading> {
+    /// The reading of the board alone. `frame` is the region of one with these `bounds`, and `known` is where a board
+    /// last stood.
+    pub fn find(&self, eye: &mut Eye, frame: &Frame<'_>, bounds: Rect, known: Option<Grid>) -> Option<Reading> {
         let bar = if self.size.is_some() || !self.examples.names.is_empty() { EXPECTED } else { BELIEVED };
         // Without colour, kinds that differ by hue alone look the same, and a standing line is the sign of it.
         let gray = frame.format() == PixelFormat::Gray;
         let believed = |reading: &Reading| reading.belief >= bar && !(gray && reading.lined > 0);
         let accept = |reading: Reading| self.cut_to_size(reading.board().filter(|_| believed(&reading))?, &reading);
         let taught = &self.taught;
-        let found = placed.iter().filter(|(grid, _)| grid.lies_in(frame)).find_map(|&(grid, bounded)| {
+        let as_taught = |eye: &mut Eye, (grid, bounded): (Grid, bool)| {
             let reading = search::examine(eye, frame, grid, taught).filter(Reading::is_as_taught)?;
             accept(if bounded { reading.on(grid) } else { reading })
+        };
+        let placed = taught.grids(bounds, self.region.unwrap_or(bounds));
+        let found = placed.into_iter().filter(|(grid, _)| grid.lies_in(frame)).find_map(|spot| as_taught(eye, spot));
+        let found = found.or_else(|| {
+            let found = search::search(eye, frame, taught, accept);
+            // The finder may have missed the board, or an island of it.
+            let unread = |grid: &Grid| found.as_ref().is_none_or(|it| !it.is_as_taught() || !it.grid.holds(grid));
+            let other = taught.find_pieces(frame, bounds).filter(unread).and_then(|grid| as_taught(eye, (grid, false)));
+            other.into_iter().chain(found).max_by_key(Reading::copies)
         });
-        let found = found.or_else(|| search::search(eye, frame, taught, accept));
         let found = found.or_else(|| {
             let ((rows, cols), _) = self.size.zip(self.region)?;
             let board = Grid::filling(frame.bounds(), rows, cols);

@@ -113,7 +113,7 @@ fn fit_lattice(survey: &Survey, patch: &Patch) -> Lattice {
 }
 
 /// A crest and the length of the wave that `lines` follow best, both in lines.
-fn fit_wave(lines: &[Complex32], guess: f32) -> (f32, f32) {
+pub fn fit_wave(lines: &[Complex32], guess: f32) -> (f32, f32) {
     let pitches = (0..=PITCH_STEPS).map(|step| guess * PITCH_RANGE.powf(2.0 * step as f32 / PITCH_STEPS as f32 - 1.0));
     let responses = pitches.map(|pitch| {
         let turn = Complex32::cis(-TAU / pitch);

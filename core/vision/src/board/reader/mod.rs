@@ -30,7 +30,6 @@ mod tracker;
 
 use self::drift::Drift;
 use self::eye::Eye;
-use self::grid::Grid;
 use self::guide::Guide;
 pub use self::hints::Hints;
 use self::history::History;
@@ -39,11 +38,11 @@ use self::roster::Roster;
 pub use self::taught::{Correction, Placement, TaughtBoard, correct_board};
 use self::tracker::Tracker;
 use super::{Board, Lattice, Place};
-use crate::{Frame, Result};
+use crate::{Frame, Rect, Result};
 
 /// The board in a frame of any match-3 game, or `None` where there is none.
 pub fn read_board(frame: &Frame<'_>) -> Option<Board> {
-    let reading = Eye::with(|eye| Guide::default().find(eye, frame, None, &[]))?;
+    let reading = Eye::with(|eye| Guide::default().find(eye, frame, frame.bounds(), None))?;
     let grid = reading.grid;
     Some(Board { lattice: grid.lattice, rows: grid.rows, cols: grid.cols, cells: reading.cells, names: Vec::new() })
 }
@@ -120,7 +119,7 @@ impl BoardReader {
         let (bounds, frame) = (frame.bounds(), frame.crop(region).ok()?);
         self.tracker.take_if(|tracker| !tracker.fits(&frame));
         if !self.tracker.as_mut().is_some_and(|tracker| tracker.recognise(&frame)) {
-            self.read_afresh(&frame, &self.guide.taught.grids(bounds, region))?;
+            self.read_afresh(&frame, bounds)?;
         }
         let tracker = self.tracker.as_ref()?;
         let (grid, lattice) = (tracker.board, tracker.board.lattice);
@@ -134,9 +133,9 @@ impl BoardReader {
         Some(())
     }
 
-    fn read_afresh(&mut self, frame: &Frame<'_>, placed: &[(Grid, bool)]) -> Option<()> {
+    fn read_afresh(&mut self, frame: &Frame<'_>, bounds: Rect) -> Option<()> {
         let known = self.tracker.as_ref().map(|tracker| tracker.board);
-        let mut reading = Eye::with(|eye| self.guide.find(eye, frame, known, placed))?;
+        let mut reading = Eye::with(|eye| self.guide.find(eye, frame, bounds, known))?;
         let same_art = self.roster.knows(&reading);
         if same_art && known.is_some_and(|known| self.drift.doubts(&known, &reading)) {
             return None;

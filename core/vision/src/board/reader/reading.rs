@@ -86,10 +86,14 @@ impl Reading {
         self.named.get(usize::from(cell.kind?)).copied()
     }
 
-    /// Whether most of what stands on it are copies of taught cells.
+    /// How many of the things that stand on it are copies of taught ones.
+    pub fn copies(&self) -> usize {
+        self.cells.iter().zip(&self.advice).filter(|(cell, advice)| is_occupied(cell) && advice.copy).count()
+    }
+
+    /// Whether over a third are. The rest may be on other grounds, or be scenery that passes for obstacles.
     pub fn is_as_taught(&self) -> bool {
-        let copies = self.cells.iter().zip(&self.advice).filter(|(cell, advice)| is_occupied(cell) && advice.copy);
-        2 * copies.count() > self.occupied().count()
+        3 * self.copies() > self.occupied().count()
     }
 }
 

@@ -32,10 +32,14 @@ const MAX_PATCHES: usize = 3;
 const MIN_PATCH_CELLS: f32 = 3.0;
 /// Looks at one grid, while it grows or slides into place.
 const MAX_LOOKS: usize = 3;
+/// The same for a game that has been taught, of which the finder may see a small part.
+const MAX_TAUGHT_LOOKS: usize = 5;
 /// The most rows or columns that are looked at: the largest board, a slip of the finder, and the ring.
 pub const MAX_SIDE: usize = 24;
 /// A grid that is further off than this, in cells, is looked at again.
 const SLIP: f32 = 0.09;
+/// Pixels are compared with those of taught boards, and bear less.
+const TAUGHT_SLIP: f32 = 0.05;
 /// Below this belief a grid is not worth another look.
 const HOPELESS: f32 = 0.02;
 /// A hand drags a grid to within this, in cells. Past it the network is likelier to be wrong than the person.
@@ -92,7 +96,8 @@ fn closer(eye: &mut Eye, frame: &Frame<'_>, survey: &Survey, patch: &Patch) -> O
 /// Reads `board` and the ring around it, and again if the board proves to lie a little off or to reach further.
 pub fn examine(eye: &mut Eye, frame: &Frame<'_>, mut board: Grid, taught: &Taught) -> Option<Reading> {
     let mut latest = None;
-    for _ in 0..MAX_LOOKS {
+    let (looks, most_slip) = if taught.is_empty() { (MAX_LOOKS, SLIP) } else { (MAX_TAUGHT_LOOKS, TAUGHT_SLIP) };
+    for _ in 0..looks {
         let grid = board.ringed();
         if grid.rows.max(grid.cols) > MAX_SIDE {
             break;
@@ -102,7 +107,7 @@ pub fn examine(eye: &mut Eye, frame: &Frame<'_>, mut board: Grid, taught: &Taugh
         let reading = latest.insert(Reading::new(centred, &sights));
         let reaches_out = reading.occupied().any(|place| grid.on_rim(place));
         match reading.board() {
-            Some(found) if reading.belief >= HOPELESS && (reaches_out || slip > SLIP) => board = found,
+            Some(found) if reading.belief >= HOPELESS && (reaches_out || slip > most_slip) => board = found,
             _ => break,
         }
     }

@@ -37,6 +37,11 @@ impl Embedding {
         sums.iter().sum()
     }
 
+    /// This, moved as far as `to` lies from `from`.
+    pub fn moved(&self, from: &Self, to: &Self) -> Self {
+        Self(array::from_fn(|index| self.0[index] + to.0[index] - from.0[index]))
+    }
+
     /// The mean of several.
     pub fn mean<'a>(all: impl ExactSizeIterator<Item = &'a Self>) -> Self {
         let share = (all.len() as f32).recip();

@@ -6,29 +6,32 @@
 
 use super::super::grid::Grid;
 use super::super::net::{Embedding, Odds, Sight};
+use super::nearness::{LOOK_NOISE, Nearness};
 use super::patch::{Probe, Sheet};
-use super::{Meaning, Nearness, Taught, by_kind};
+use super::{Meaning, Taught, by_kind, icons};
 use crate::board::Kind;
 use crate::{Content, Frame};
 
 /// From this [cost](Nearness::cost) on, an example says nothing about a cell.
-const UNRELATED: f32 = 7.8;
+const UNRELATED: f32 = 8.8;
 /// The cost that takes one from the log odds.
 const COST_PER_ODDS: f32 = 0.4;
 /// The network's probabilities are taken to be at least this, so that a copy can overrule its surest word.
 const LEAST_ODDS: f32 = 0.01;
 /// A piece names its kind by itself below this [cost](Nearness::kind_cost), if it leads the next kind by `CLEAR_LEAD`.
-const ANCHOR: f32 = 5.5;
+const ANCHOR: f32 = 5.7;
 const CLEAR_LEAD: f32 = 0.7;
 /// With less of a lead a plain piece gets no kind, and with less than the second a bonus or a locked piece gets none.
 const LEAD: f32 = 0.1;
 const DRESSED_LEAD: f32 = 1.0;
-/// The most squared distance in the network's embedding from a plain piece to those of its kind: a little past even
+/// The most squared distance in the network's embedding from a plain piece to those of its kind: well past even
 /// odds, as the examples speak for it too. Bonuses of two kinds look much alike, so those must be far closer.
-const SAME_KIND: f32 = 10.0;
+const SAME_KIND: f32 = 15.0;
 const DRESSED_SAME_KIND: f32 = 3.0;
 /// The weight of that distance's logarithm, beside the examples' cost.
-const COMPANY: f32 = 2.0;
+const COMPANY: f32 = 1.3;
+/// A piece that the network is this sure of is not taken for an icon, unless it has been fooled by this game's icons.
+const SURE_PIECE: f32 = 0.97;
 
 /// What the examples say of a cell's kind.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -66,15 +69,21 @@ impl Taught {
         let near =
             |(index, sight): (usize, &Sight)| Near(self.compare(&mut Probe::new(&sheet, index), &sight.look, weights));
         let all: Vec<Near> = sights.iter().enumerate().map(near).collect();
+        let mut evidence = Vec::new();
         for (sight, near) in sights.iter_mut().zip(&all) {
+            let doubted = self.has_icons || sight.odds.movable() < SURE_PIECE;
             sight.odds = near.odds(&sight.odds);
             let content = sight.odds.likeliest().0;
-            if let Some((_, copy)) = near.nearest(content).filter(|(_, near)| near.is_copy()) {
+            let copy = near.nearest(content).map(|(_, near)| near).filter(|near| near.is_copy());
+            let gap = copy.filter(|_| content != Content::Hole).map(|copy| copy.gap.core);
+            evidence.push(icons::Evidence { gap, doubted });
+            if let Some(copy) = copy {
                 sight.advice.copy = true;
                 sight.board += self.lift;
                 sight.offset = copy.gap.offset().unwrap_or(sight.offset);
             }
         }
+        icons::drop_icons(grid, sights, &evidence);
         let anchors: Vec<_> = sights.iter().zip(&all).map(|(sight, near)| near.anchor(sight)).collect();
         let company: Vec<(Kind, Vec<Embedding>)> = by_kind(anchors.iter().copied())
             .into_iter()
@@ -92,23 +101,23 @@ impl Near {
     }
 
     fn odds(&self, seen: &Odds) -> Odds {
-        let gain = |is: fn(Meaning) -> bool| {
-            let costs = self.0.iter().filter(|(meaning, _)| is(*meaning)).map(|(_, near)| near.cost());
+        let gain = |is: fn(Meaning, bool) -> bool| {
+            let costs = self.0.iter().filter(|(meaning, near)| is(*meaning, near.guessed)).map(|(_, near)| near.cost());
             ((UNRELATED - costs.fold(UNRELATED, f32::min)) / COST_PER_ODDS).exp()
         };
         let gains = [
-            gain(|(content, _)| content == Content::Piece),
-            gain(|(content, kind)| content == Content::Bonus && kind.is_some()),
-            gain(|meaning| meaning == (Content::Bonus, None)),
+            gain(|(content, _), _| content == Content::Piece),
+            gain(|(content, kind), guessed| content == Content::Bonus && (kind.is_some() || guessed)),
+            gain(|meaning, guessed| meaning == (Content::Bonus, None) && !guessed),
         ];
         // Whether it moves is weighed first, so that the network's doubt between the three sorts costs nothing.
         let movable = (seen.movable() + LEAST_ODDS) * gains.into_iter().fold(1.0, f32::max);
         let sorts = [(seen.piece, gains[0]), (seen.bonus, gains[1]), (seen.special, gains[2])];
         let sorts = sorts.map(|(odds, gain)| (odds + LEAST_ODDS) * gain);
         let [piece, bonus, special] = sorts.map(|sort| sort / sorts.iter().sum::<f32>() * movable);
-        let hole = (seen.hole + LEAST_ODDS) * gain(|(content, _)| content == Content::Hole);
-        let locked = (seen.locked + LEAST_ODDS) * gain(|(content, _)| content == Content::Locked);
-        let obstacle = (seen.obstacle + LEAST_ODDS) * gain(|(content, _)| content == Content::Obstacle);
+        let hole = (seen.hole + LEAST_ODDS) * gain(|(content, _), _| content == Content::Hole);
+        let locked = (seen.locked + LEAST_ODDS) * gain(|(content, _), _| content == Content::Locked);
+        let obstacle = (seen.obstacle + LEAST_ODDS) * gain(|(content, _), _| content == Content::Obstacle);
         let all = [hole, piece, bonus, special, locked, obstacle, seen.covered];
         all.map(|odds| odds / all.iter().sum::<f32>()).into()
     }
@@ -134,7 +143,8 @@ impl Near {
         if content != Content::Piece && !dressed {
             return Naming::New;
         }
-        match self.nearest(content).filter(|(_, near)| dressed && near.is_repeat()) {
+        let seen = self.0.iter().filter(|((own, _), near)| *own == content && !near.guessed);
+        match seen.min_by(|a, b| a.1.cost().total_cmp(&b.1.cost())).filter(|(_, near)| dressed && near.is_repeat()) {
             Some(((_, Some(kind)), near)) if near.is_twin() => return Naming::Named(*kind),
             Some(((Content::Bonus, None), _)) => return Naming::Kindless,
             _ if sight.odds.special >= 0.5 => return Naming::Kindless,
@@ -146,7 +156,7 @@ impl Near {
         };
         let costs = self.kinds().map(|(kind, near)| {
             let apart = apart(kind, near);
-            ((kind, apart), near.kind_cost() + COMPANY * (apart + 0.5).ln())
+            ((kind, apart), near.kind_cost() + COMPANY * (apart + LOOK_NOISE).ln())
         });
         let (reach, least_lead) = if dressed { (DRESSED_SAME_KIND, DRESSED_LEAD) } else { (SAME_KIND, LEAD) };
         match leader(costs) {
@@ -154,13 +164,6 @@ impl Near {
             Some(((_, apart), ..)) if apart < SAME_KIND => Naming::Kindless,
             _ => Naming::New,
         }
-    }
-}
-
-impl Nearness {
-    /// So close that it cannot be the same bonus or lock on another kind.
-    fn is_twin(&self) -> bool {
-        self.gap.core < 40.0 && self.look < 1.0
     }
 }
 

@@ -8,16 +8,10 @@ use super::super::guide::Guide;
 use super::super::reading::Reading;
 use super::super::{BoardReader, Hints, search};
 use super::lesson::check_grid;
-use super::patch::{Probe, Sheet, Weights};
-use super::{Nearness, Taught, TaughtBoard, by_kind, number_of};
+use super::spread::spread;
+use super::{Taught, TaughtBoard, by_kind, number_of};
 use crate::{Board, Cell, Content, Error, Frame, Place, Rect, Result};
 
-/// A cell looks the same as a marked one within this many times the usual gap between twins on this board, plus
-/// `LEAST_TWIN_GAP`, which is 4 levels. Half of all twins are further apart than is usual.
-const TWIN_SPREAD: f32 = 3.0;
-const LEAST_TWIN_GAP: f32 = 16.0;
-/// And within this squared distance in the network's embedding: even odds of being one kind.
-const SAME_LOOK: f32 = 8.0;
 /// Each cell of the largest board, twice over.
 const MAX_MARKS: usize = 1000;
 const MAX_NAME: usize = 100;
@@ -119,65 +113,6 @@ fn name_kinds(board: &mut Board) -> Result<()> {
         cells.iter().for_each(|&index| board.cells[index].kind = Some(kind));
     }
     Ok(())
-}
-
-/// Gives each cell the meaning of the nearest marked cell that it looks the same as. Returns the cells that follow no
-/// mark and are not borne out by a twin.
-fn spread(frame: &Frame<'_>, board: &mut Board, marked: &[Option<Cell>]) -> Vec<usize> {
-    let grid = Grid::of(board);
-    let (sheet, sights) = (Sheet::new(frame, &grid), Eye::with(|eye| eye.see(frame, &grid)));
-    let plain = |cell: &Cell| cell.kind.filter(|_| cell.content == Content::Piece);
-    // A kind that is marked may be two, and the pixels that part them would pass for its ground.
-    let mut kinds = by_kind(board.cells.iter().map(plain));
-    kinds.retain(|_, cells| cells.iter().all(|&index| marked[index].is_none()));
-    let weights = Weights::learn(kinds.into_values().map(|cells| (&sheet, cells)));
-
-    let patches: Vec<_> = (0..marked.len()).map(|index| sheet.patch(index, [0, 0])).collect();
-    let near: Vec<Vec<Nearness>> = (0..marked.len())
-        .map(|index| {
-            let mut probe = Probe::new(&sheet, index);
-            let to = |other: usize| {
-                let (patch, look) = (&patches[other], sights[index].look.distance(&sights[other].look));
-                let gap = if look < SAME_LOOK {
-                    probe.least_gap(patch, &weights)
-                } else {
-                    probe.gap(patch, &weights, [0, 0])
-                };
-                Nearness { gap, look }
-            };
-            (0..marked.len()).map(to).collect()
-        })
-        .collect();
-    let reach = TWIN_SPREAD * usual_gap(board, &near) + LEAST_TWIN_GAP;
-    let same = |near: &Nearness| near.gap.core < reach && near.look < SAME_LOOK;
-
-    let (seen, mut loners) = (board.cells.clone(), Vec::new());
-    for (index, near) in near.iter().enumerate() {
-        let marks = marked.iter().zip(near).filter_map(|(mark, near)| Some(((*mark)?, near)));
-        let nearest = marks.filter(|(_, near)| same(near)).min_by(|a, b| a.1.cost().total_cmp(&b.1.cost()));
-        let meaning = |at: usize| (seen[at].content, seen[at].kind, seen[at].sure());
-        let has_twin = || (0..seen.len()).any(|at| at != index && meaning(at) == meaning(index) && same(&near[at]));
-        match marked[index].or(nearest.map(|(cell, _)| cell)) {
-            Some(cell) => board.cells[index] = cell,
-            None if seen[index].content == Content::Hole => {}
-            None if plain(&seen[index]).is_some() && seen[index].sure() && has_twin() => {}
-            None => loners.push(index),
-        }
-    }
-    loners
-}
-
-/// The median, over the cells that hold something, of the gap to the second nearest cell.
-fn usual_gap(board: &Board, near: &[Vec<Nearness>]) -> f32 {
-    let nth = |mut gaps: Vec<f32>, at: usize| {
-        gaps.sort_by(f32::total_cmp);
-        gaps.get(at).copied().unwrap_or_default()
-    };
-    let filled = near.iter().zip(&board.cells).filter(|(_, cell)| cell.content != Content::Hole);
-    // The nearest of all is the cell itself.
-    let gaps: Vec<f32> = filled.map(|(near, _)| nth(near.iter().map(|near| near.gap.core).collect(), 2)).collect();
-    let middle = gaps.len() / 2;
-    nth(gaps, middle)
 }
 
 /// Reads the `loners` with the other cells for examples, so that a bonus or a glinting piece follows its kind.

@@ -1,26 +1,34 @@
 //! What corrected boards teach. Each of their cells is an example, which overrules the networks for the cells that
 //! look like it, and leaves the others to them.
 //!
-//! [`patch`] compares pixels, [`advice`] weighs that against the networks, and [`marks`] makes a corrected board from
-//! a person's few corrections.
+//! [`patch`] compares pixels, and [`advice`] weighs that against the networks. [`guesses`] fills in what one board did
+//! not show, and [`sprites`] finds a board that the finder misses. [`marks`] makes a corrected board from a person's few
+//! corrections.
 
 mod advice;
+mod guesses;
+mod icons;
 mod lesson;
 mod marks;
+mod nearness;
 mod patch;
+mod spread;
+mod sprites;
 
 use std::collections::BTreeMap;
 
 pub use self::advice::{Advice, Naming};
 pub use self::lesson::TaughtBoard;
 pub use self::marks::{Correction, Placement, correct_board};
+use self::nearness::Nearness;
 use self::patch::{Gap, Patch, Probe, Sheet, Weights};
+use self::sprites::Sprites;
 use super::eye::Eye;
 use super::grid::Grid;
 use super::net::{Embedding, Sight};
 use super::roster::MAX_KINDS;
 use crate::board::Kind;
-use crate::{Cell, Content, Error, Place, Rect, Result};
+use crate::{Cell, Content, Error, Frame, Place, Rect, Result};
 
 /// An example this close to another of its meaning, over the whole cell, adds nothing: 4 levels.
 const REPEAT: f32 = 16.0;
@@ -40,32 +48,8 @@ type Meaning = (Content, Option<Kind>);
 struct Example {
     patch: Patch,
     look: Embedding,
-}
-
-/// How near a cell is to an example, or to the nearest of one meaning.
-#[derive(Debug, Clone, Copy)]
-struct Nearness {
-    gap: Gap,
-    /// The squared distance between their looks.
-    look: f32,
-}
-
-impl Nearness {
-    /// Logarithms, so that whichever sense finds a close copy decides, and one that finds none says little. The sums
-    /// inside them are what noise alone gives. The weights were fitted on generated games.
-    fn cost(&self) -> f32 {
-        ((self.gap.whole + 20.0) * (self.gap.core + 10.0)).ln() / 2.0 + 0.6 * (self.look + 0.5).ln()
-    }
-
-    /// The same for telling kinds apart, in which the ground must not count.
-    fn kind_cost(&self) -> f32 {
-        (self.gap.core + 5.0).ln() + 0.5 * (self.look + 0.5).ln()
-    }
-
-    /// The same sprite within 12 levels, and so neither dimmed nor covered.
-    fn is_copy(&self) -> bool {
-        self.gap.core < 150.0 && self.look < 3.0
-    }
+    /// It was [guessed](guesses), and not seen.
+    guessed: bool,
 }
 
 /// A taught board's place.
@@ -83,6 +67,9 @@ pub struct Taught {
     /// What a copy adds to the log odds of being a board.
     lift: f32,
     spots: Vec<Spot>,
+    /// What the network took for pieces stood beside a taught board.
+    has_icons: bool,
+    sprites: Option<Sprites>,
 }
 
 impl Taught {
@@ -108,7 +95,31 @@ impl Taught {
             let bounded = this.learn(&grid, sheet, meanings, &sights, &weights);
             this.spots.extend(lesson.placed.then(|| Spot { lesson: lesson.clone(), bounded }));
         }
-        Ok(Self { weights: Some(Box::new(weights)), ..this })
+        for (meaning, guess) in guesses::guesses(&this.examples, &weights) {
+            this.alike(meaning, true).push(guess);
+        }
+        Ok(Self { weights: Some(Box::new(weights)), sprites: Sprites::new(&lessons[0]), ..this })
+    }
+
+    /// The examples of one meaning. Guesses of a lock or a bonus keep apart from what was seen.
+    fn alike(&mut self, meaning: Meaning, guessed: bool) -> &mut Vec<Example> {
+        let fits = |(known, alike): &(Meaning, Vec<Example>)| {
+            *known == meaning && (meaning.0 == Content::Piece || alike[0].guessed == guessed)
+        };
+        let at = self.examples.iter().position(fits).unwrap_or_else(|| {
+            self.examples.push((meaning, Vec::new()));
+            self.examples.len() - 1
+        });
+        &mut self.examples[at].1
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.weights.is_none()
+    }
+
+    /// The grid around the taught pieces in `frame`, which is a part of one with these `bounds`.
+    pub fn find_pieces(&self, frame: &Frame<'_>, bounds: Rect) -> Option<Grid> {
+        self.sprites.as_ref()?.find(frame, [bounds.width as f32, bounds.height as f32])
     }
 
     /// Takes in one board, and says whether copies of its pieces stand in the ring around it.
@@ -128,6 +139,7 @@ impl Taught {
             let (mut probe, look) = (Probe::new(sheet, index), sights[index].look);
             odds.extend((meaning.0 == Content::Piece).then_some(sights[index].board));
             if grid.on_rim(place) && sights[index].odds.hole < 0.5 {
+                self.has_icons |= sights[index].odds.movable() > 0.5;
                 let mut near = self.compare(&mut probe, &look, weights).into_iter();
                 // As an example of a hole, this would take true pieces off the board.
                 if near.any(|((content, _), near)| content != Content::Hole && near.is_repeat()) {
@@ -135,13 +147,9 @@ impl Taught {
                     continue;
                 }
             }
-            let at = self.examples.iter().position(|(known, _)| *known == meaning).unwrap_or_else(|| {
-                self.examples.push((meaning, Vec::new()));
-                self.examples.len() - 1
-            });
-            let alike = &mut self.examples[at].1;
+            let alike = self.alike(meaning, false);
             if alike.len() < MAX_ALIKE && alike.iter().all(|it| probe.gap(&it.patch, weights, [0, 0]).whole > REPEAT) {
-                alike.push(Example { patch: sheet.patch(index, [0, 0]), look });
+                alike.push(Example { patch: sheet.patch(index, [0, 0]), look, guessed: false });
             }
         }
         let believed = odds.iter().sum::<f32>() / odds.len().max(1) as f32;
@@ -149,13 +157,16 @@ impl Taught {
         bounded
     }
 
-    /// How near a cell is to each meaning. Each part of a nearness is the least among that meaning's examples that
-    /// cost least, as a whole or by kind.
+    /// How near a cell is to each meaning. The core and the look are the least among its examples, since the one that
+    /// is nearest as a whole may only have the same ground.
     fn compare(&self, probe: &mut Probe<'_>, look: &Embedding, weights: &Weights) -> Vec<(Meaning, Nearness)> {
         let mut all: Vec<Vec<(&Example, Nearness)>> = Vec::new();
         for (_, alike) in &self.examples {
-            let near =
-                |it: &Example| Nearness { gap: probe.gap(&it.patch, weights, [0, 0]), look: look.distance(&it.look) };
+            let near = |it: &Example| Nearness {
+                gap: probe.gap(&it.patch, weights, [0, 0]),
+                look: look.distance(&it.look),
+                guessed: it.guessed,
+            };
             let mut near: Vec<_> = alike.iter().zip(alike.iter().map(near)).collect();
             near.sort_by(|a, b| a.1.cost().total_cmp(&b.1.cost()));
             all.push(near);
@@ -168,7 +179,8 @@ impl Taught {
             let all = || near.iter().map(|(_, near)| *near);
             let best = all().min_by(|a, b| a.cost().total_cmp(&b.cost())).expect("a meaning has an example");
             let core = all().map(|near| near.gap.core).fold(f32::MAX, f32::min);
-            Nearness { gap: Gap { core, ..best.gap }, look: all().map(|near| near.look).fold(f32::MAX, f32::min) }
+            let look = all().map(|near| near.look).fold(f32::MAX, f32::min);
+            Nearness { gap: Gap { core, ..best.gap }, look, ..best }
         });
         self.examples.iter().map(|(meaning, _)| *meaning).zip(nearest).collect()
     }
@@ -191,13 +203,6 @@ impl Taught {
             }
         }
         grids
-    }
-}
-
-impl Nearness {
-    /// The same sprite on much the same ground.
-    fn is_repeat(&self) -> bool {
-        self.is_copy() && self.gap.whole < 300.0
     }
 }
 

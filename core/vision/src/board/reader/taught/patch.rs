@@ -22,10 +22,52 @@ const CORE_FALL: f32 = 3.0;
 const WHOLE_FALL: f32 = 1.0;
 /// The variance that a pixel is taken to have at least: 4 levels of noise.
 const NOISE: f32 = 16.0;
+/// Pixels this many levels apart show different things.
+const UNLIKE: f32 = 25.0;
 
 /// Red, green and blue, as three planes.
 #[derive(Debug, Clone)]
 pub struct Patch(Box<[[f32; PIXELS]; 3]>);
+
+impl Patch {
+    pub fn gap(&self, other: &Self, weights: &Weights) -> Gap {
+        let [core, whole] = dispatch!(Level::new(), simd => differences(simd, self, other, weights));
+        Gap { core, whole, shift: [0, 0] }
+    }
+
+    /// This piece under whatever lies over the piece `bare` in `model`.
+    pub fn dressed(&self, bare: &Self, model: &Self) -> Self {
+        // Where the cover shows, it lets through as much as the model still follows the bare piece: none for a rope,
+        // and about half for ice.
+        let covered = bare.likeness(model).map(|likeness| 1.0 - likeness);
+        let (mut shared, mut spread) = (0.0, NOISE);
+        for (bare, model) in bare.0.iter().zip(model.0.iter()) {
+            let sum = |of: &dyn Fn(usize) -> f32| (0..PIXELS).map(|at| covered[at] * of(at)).sum::<f32>();
+            let mean = sum(&|at| bare[at]) / (sum(&|_| 1.0) + f32::EPSILON);
+            shared += sum(&|at| (bare[at] - mean) * model[at]);
+            spread += sum(&|at| (bare[at] - mean).powi(2));
+        }
+        let through = (shared / spread).clamp(0.0, 1.0);
+        model.plus(bare, self, &covered.map(|covered| 1.0 - covered * (1.0 - through)))
+    }
+
+    /// This piece, which stands on the ground of the piece `base`, on the ground that that piece has in `model`.
+    pub fn grounded(&self, base: &Self, model: &Self) -> Self {
+        self.plus(base, model, &self.likeness(base))
+    }
+
+    /// For each pixel, from 1 where the two agree to 0 where they are unlike.
+    fn likeness(&self, other: &Self) -> [f32; PIXELS] {
+        let square = |at: usize| self.0.iter().zip(other.0.iter()).map(|(a, b)| (a[at] - b[at]).powi(2)).sum::<f32>();
+        array::from_fn(|at| (-square(at) / 3.0 / UNLIKE.powi(2)).exp())
+    }
+
+    /// With each pixel moved by its share of the way from `from` to `to`.
+    fn plus(&self, from: &Self, to: &Self, shares: &[f32; PIXELS]) -> Self {
+        let pixel = |plane: usize, at: usize| self.0[plane][at] + shares[at] * (to.0[plane][at] - from.0[plane][at]);
+        Self(Box::new(array::from_fn(|plane| array::from_fn(|at| pixel(plane, at).clamp(0.0, 255.0)))))
+    }
+}
 
 /// Along x and y, in samples.
 pub type Shift = [isize; 2];
@@ -104,9 +146,7 @@ impl<'a> Probe<'a> {
     }
 
     pub fn gap(&mut self, other: &Patch, weights: &Weights, shift: Shift) -> Gap {
-        let own = self.patch(shift);
-        let [core, whole] = dispatch!(Level::new(), simd => differences(simd, own, other, weights));
-        Gap { core, whole, shift }
+        Gap { shift, ..self.patch(shift).gap(other, weights) }
     }
 
     /// The least gap, found by walking downhill from no shift.
