@@ -154,7 +154,8 @@ def test_only_the_criteria_decide_and_hints_do_not_count(project):
     project.set(criteria={"finishers": 1})
     plain = project.json("run")
     project.set(criteria={"finishers": 1, "not_understood": 0})
-    assert "1 moves not understood" in project.json("run", status=1)["plays"][0]["reason"]
+    play = project.json("run", status=1)["plays"][0]
+    assert (play["reason"], play["moves"]) == ("more than 0 moves not understood", 2)
     project.set(criteria={"finishers": 1}, hints=["Look in the shed."])
     hinted = project.json("run", status=3)
     assert hinted["hinted"] and "does not count" in hinted["history"][-1]["labels"]
@@ -249,9 +250,9 @@ def test_a_round_on_a_device_finishes_by_the_packs_screen(project):
 @pytest.mark.real_model
 def test_three_personas_play_against_a_real_model(project):
     player = {"model_url": os.environ["TEST_MODEL_URL"], "model_timeout": 300}
-    project.set(player=player, limits={"moves": 1, "closing": 600}, questions=["Was it fun?"])
+    project.set(player=player, criteria={"moves": 1}, limits={"closing": 600}, questions=["Was it fun?"])
     done = subprocess.run(["tapsight", "playtest", "run", project.config, "--json"], capture_output=True, text=True)
     summary = json.loads(done.stdout)
-    assert (summary["verdict"], done.returncode) == ("INCOMPLETE", 3)
+    assert (summary["verdict"], done.returncode) == ("FAIL", 1)
     for play in summary["plays"]:
-        assert (play["moves"], len(play["answers"]), play["isolation"]) == (1, 1, "verified"), play
+        assert (play["moves"], len(play["answers"]), play["isolation"]) == (2, 1, "verified"), play

@@ -116,7 +116,8 @@ impl Seat<'_> {
         write_whole(self.folder.join(OUTPUT), output.as_bytes())?;
         let last_words = output.trim().lines().last().map(|line| format!(": {}", shorten(line, LAST_WORDS)));
         let cut_short = gateway.closed.take().or(ended.map(|how| how + &last_words.unwrap_or_default()));
-        gateway.write(Entry::End { cut_short })
+        let is_decided = self.config.criteria.breach(&gateway.history).is_some();
+        gateway.write(Entry::End { cut_short: cut_short.filter(|_| !is_decided) })
     }
 
     /// What the player is given lies in a second folder, so that its own is empty. Neither says where the game is.
@@ -165,6 +166,7 @@ impl Seat<'_> {
     fn attend(&self, gateway: &mut Gateway, door: &Door, seated: &mut Seated) -> Result<Option<String>> {
         let (limits, started) = (self.config.limits, Instant::now());
         let (mut has_called, mut over_since) = (false, None);
+        gateway.closed = self.config.criteria.breach(&gateway.history);
         loop {
             if gateway.is_open() && gateway.history.moves.len() >= limits.moves {
                 gateway.closed = Some(format!("the limit of {} moves was reached", limits.moves));
@@ -195,6 +197,7 @@ impl Seat<'_> {
                         before + 1,
                         shorten(&made.label, LAST_WORDS)
                     ));
+                    gateway.closed = self.config.criteria.breach(&gateway.history);
                 }
             } else if let Some(status) = seated.process.end_within(Duration::ZERO) {
                 return Ok(match status.success() {

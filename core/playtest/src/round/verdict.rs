@@ -73,19 +73,22 @@ impl Criteria {
         ]
     }
 
+    /// The bound that a play has gone past. Nothing that follows can mend that, so the play need not go on.
+    pub fn breach(&self, history: &History) -> Option<String> {
+        let not_understood = history.moves.iter().filter(|made| made.detail.not_understood).count();
+        let stall = self.stall.and_then(|_| stalls(history, 1).iter().map(|stall| stall.moves).max()).unwrap_or(0);
+        let mut bounds = self.bounds([history.moves.len(), not_understood, stall]).into_iter();
+        bounds.find_map(|(most, count, what)| Some(format!("more than {} {what}", most.filter(|&most| count > most)?)))
+    }
+
     /// One play's verdict, with its reason.
     pub fn of_play(&self, history: &History) -> (Verdict, String) {
-        if let Some(reason) = history.cut_short() {
-            return (Verdict::Incomplete, reason);
-        }
-        let not_understood = history.moves.iter().filter(|made| made.detail.not_understood).count();
-        let stall = stalls(history, 1).iter().map(|stall| stall.moves).max().unwrap_or(0);
-        let mut bounds = self.bounds([history.moves.len(), not_understood, stall]).into_iter();
-        match (history.latest.view.status, bounds.find(|(most, count, _)| most.is_some_and(|most| *count > most))) {
-            (Status::Won, None) => (Verdict::Pass, "finished".into()),
-            (Status::Won, Some((_, count, what))) => (Verdict::Fail, format!("finished, but with {count} {what}")),
-            (Status::Lost, _) => (Verdict::Fail, "lost".into()),
-            (Status::Over, _) => (Verdict::Fail, "the game ended unfinished".into()),
+        match (self.breach(history), history.cut_short(), history.latest.view.status) {
+            (Some(breach), ..) => (Verdict::Fail, breach),
+            (_, Some(reason), _) => (Verdict::Incomplete, reason),
+            (.., Status::Won) => (Verdict::Pass, "finished".into()),
+            (.., Status::Lost) => (Verdict::Fail, "lost".into()),
+            (.., Status::Over) => (Verdict::Fail, "the game ended unfinished".into()),
             _ => (Verdict::Fail, "gave up".into()),
         }
     }
