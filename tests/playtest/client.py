@@ -17,7 +17,7 @@ async def main():
             state = (await client.call_tool("state", {})).structured_content
             target = next(it["id"] for it in state["candidates"] if word in it["label"])
             move = {"requestId": word, "expectedRevision": revision, "kind": "choose", "target": target}
-            await client.call_tool("action", move)
+            await client.call_tool("action", move | {"reason": os.environ["CLIENT_KEY"]})
         answers = ["<b>Light</b> the lamp", f"My key is {os.environ['CLIENT_KEY']}", "None"]
         await client.call_tool("report", {"answers": answers})
 

@@ -217,6 +217,11 @@ impl Log {
         self.vouch()
     }
 
+    /// A player's words without its keys, before they reach the game or the trace.
+    pub fn blank(&self, value: Value) -> Value {
+        serde_json::from_str(&redact(value.to_string(), &self.secrets)).unwrap_or_default()
+    }
+
     fn vouch(&self) -> Result<()> {
         write_whole(self.folder.join(HEAD), &serde_json::to_vec(&self.chain.head).expect("a head is plain data"))
     }

@@ -41,7 +41,7 @@ pub struct Gateway {
 impl Gateway {
     /// An error means that the log or the trace cannot be written, and that the play cannot go on.
     pub fn call(&mut self, tool: &str, arguments: Map<String, Value>) -> Result<Answer> {
-        let mut input = Value::Object(arguments);
+        let mut input = self.log.blank(Value::Object(arguments));
         if self.history.calls >= MAX_CALLS {
             self.closed = Some(format!("the limit of {MAX_CALLS} calls was reached"));
             return Ok(Answer { value: self.refusal(&over()), picture: None });

@@ -7,6 +7,8 @@ function verdict() {
   const { end } = run;
   if (end?.passed) return ["Passed", "good", end.reason];
   if (end && ["unmet", "error"].includes(end.stop)) return ["Could not run", "warn", end.reason];
+  // A play-test's round judges a play that stopped early, and that is often no failure.
+  if (run.header.task === "play-test" && end && end.stop !== "lost") return ["Unfinished", "warn", end.reason];
   if (end) return ["Failed", "bad", end.reason];
   if (performance.now() - run.grew < LIVELY_FOR) return ["Running", "plain", "new steps appear as they are made"];
   return ["Unfinished", "warn", "it has no end: it was killed, or is still going on"];
