@@ -60,8 +60,8 @@ templates:
   # The meadow's things.
   hero: {screens: meadow}
   bush: {screens: meadow}
-  chest: {screens: meadow}
-  workbench: {screens: meadow}
+  chest: {role: button, screens: meadow}
+  workbench: {role: button, screens: meadow}
   wood: {screens: [meadow, inventory, chest, workbench]}
   stone: {screens: [meadow, inventory, chest, workbench]}
   berry: {screens: [meadow, inventory, chest, workbench]}

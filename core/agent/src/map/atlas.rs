@@ -74,7 +74,10 @@ impl Atlas {
             scored.min_by(|a, b| b.1.total_cmp(&a.1)).map(|(at, _)| at)
         };
         let same = named.or_else(worded).or_else(printed);
-        let variant = || open.clone().filter(|_| left_tab.is_none()).find(|&at| self.is_variant(at, sketch, approach));
+        // A page's tabs share its heading, so there only a known way tells which one this is.
+        let is_led_to = |at| approach.is_some_and(|it| self.map.ends(self.way(it)).any(|end| end == at));
+        let may_vary = |&at: &usize| left_tab.is_none() || is_led_to(at);
+        let variant = || open.clone().filter(may_vary).find(|&at| self.is_variant(at, sketch, approach));
         let screen = same.or_else(variant)?;
         self.learn(screen, sketch, approach);
         self.by_print.insert(print, screen);
@@ -107,7 +110,9 @@ impl Atlas {
         let kept = before.shared(&sketch.words).len();
         let is_named =
             way.by == Means::Tap && !Wording::new(&way.text).is_empty() && words::intent(&way.text).is_none();
+        let has_no_heading = approach.before.heading.is_empty() && sketch.heading.is_empty();
         is_named
+            && (approach.before.has_same_heading(sketch) || (has_no_heading && kept >= TAB_WORDS))
             && !matches!(sketch.kind, ScreenKind::Board | ScreenKind::Tutorial)
             && print != approach.before_id
             && before.likeness(&sketch.words) < VERY_SAME_WORDS
@@ -135,7 +140,7 @@ impl Atlas {
         match sketch.kind {
             ScreenKind::Page if known.kind == ScreenKind::Dialog => is_expected && !has_stayed && has_its_words(),
             kind if kind != known.kind => false,
-            ScreenKind::Page if same_heading && known.varies => true,
+            ScreenKind::Page if same_heading && (known.varies || known.scrolls) => true,
             _ if has_scrolled => !looks.iter().all(|look| look.has_other_heading(sketch)),
             // A row's page may be laid out like its list, but has another heading.
             ScreenKind::Page if has_stayed && looks.iter().all(|look| look.has_other_heading(sketch)) => false,

@@ -91,16 +91,11 @@ impl Walker<'_> {
         here.offers.contains_key(&way).then_some(way).or(row.map(|(_, at)| at))
     }
 
-    /// The first leg toward the earliest found of the screens before this one to which a way is known.
-    fn way_up(&self, screen: usize) -> Option<(usize, Leg)> {
-        (0..screen).find_map(|up| Some((up, self.planner().first_leg(screen, |_| true, |it| it == up)?)))
-    }
-
     /// Tries to leave a screen from which the map knows no way on: by what closes it, by waiting, by going back and
     /// by what moves a message on. False where all that has been tried.
     pub async fn escape(&mut self, mut here: Here, reason: &str) -> Flow<(Here, bool)> {
-        let (screen, up) = (here.screen, self.way_up(here.screen));
-        let is_shut_in = screen > 0 && up.is_none_or(|(up, _)| up > 0);
+        let screen = here.screen;
+        let is_shut_in = screen > 0 && self.planner().first_leg(screen, |_| true, |it| it == 0).is_none();
         let closes = |offer: &Offer| is_exit(&offer.entry);
         let is_idle = self.planner().first_leg(screen, |_| true, |_| true).is_none();
         if is_idle && self.untaken(&here, 1, closes).is_none() && self.waited_on.insert(screen) {
@@ -117,15 +112,23 @@ impl Walker<'_> {
         let map = &self.atlas.map;
         let is_title = map[0].ways.iter().any(|way| way.by == Means::Wait && map.ends(way).any(|end| end == screen));
         let may_go_back = (is_shut_in && !is_title) || (is_idle && here.sketch.kind == ScreenKind::Dialog);
-        let leads_on = |offer: &Offer| offer.entry.intent <= Intent::Acknowledge && offer.way.by == Means::Tap;
+        let leads_on = |offer: &Offer| {
+            offer.way.by == Means::Tap
+                && matches!(offer.entry.intent, Intent::Tutorial | Intent::Progress(_) | Intent::Acknowledge)
+        };
         let found = self
             .untaken(&here, EXIT_TRIES, closes)
             .or_else(|| self.untaken(&here, EXIT_TRIES, |offer| may_go_back && offer.way.by == Means::Back))
             .or_else(|| self.untaken(&here, MESSAGE_TRIES, leads_on));
-        match (found, up.filter(|_| is_shut_in)) {
-            (Some(way), _) => Ok((self.take(here, way, reason).await?, true)),
-            (None, Some((_, leg))) => Ok((self.follow(here, leg, reason).await?, true)),
-            (None, None) => Ok((here, false)),
+        if let Some(way) = found {
+            return Ok((self.take(here, way, reason).await?, true));
+        }
+        // The way out may be on another of the screens that lead only to each other.
+        self.searched.insert(screen);
+        let leg = self.planner().first_leg(screen, |_| true, |it| is_shut_in && !self.searched.contains(&it));
+        match leg {
+            Some(leg) => Ok((self.follow(here, leg, reason).await?, true)),
+            None => Ok((here, false)),
         }
     }
 

@@ -58,7 +58,9 @@ pub struct Walker<'a> {
     unanswered: Option<Approach>,
     /// Each open level's box, with the step at which it was first seen.
     levels: Vec<(Rect, usize)>,
+    /// The screens on which a way out has been waited for, and those on which all has been tried to find one.
     pub waited_on: BTreeSet<usize>,
+    pub searched: BTreeSet<usize>,
 }
 
 impl<'a> Walker<'a> {
@@ -79,6 +81,7 @@ impl<'a> Walker<'a> {
             unanswered: None,
             levels: Vec::new(),
             waited_on: BTreeSet::new(),
+            searched: BTreeSet::new(),
         })
     }
 
@@ -144,7 +147,7 @@ impl<'a> Walker<'a> {
     /// Pairs what is in view with the screen's ways, the best fits first, and adds the rest to them.
     fn enter(&mut self, screen: usize, mut offers: Vec<Offer>) -> BTreeMap<usize, Offer> {
         self.keep_one_level(&mut offers);
-        let ways = &mut self.atlas.map[screen].ways;
+        let (ways, allow) = (&mut self.atlas.map[screen].ways, &self.context.options.allow);
         let mut fits: Vec<(f32, usize, usize)> = Vec::new();
         for (at, way) in ways.iter().enumerate() {
             fits.extend(offers.iter().enumerate().filter_map(|(index, it)| Some((misfit(way, &it.way)?, at, index))));
@@ -157,6 +160,8 @@ impl<'a> Walker<'a> {
                 // A guard that has once objected stands where a misreading would lift it.
                 if way.to.is_empty() && (!seen.guard.is_empty() || way.guard.is_empty() || way.guard == "unread") {
                     (way.guard, way.untried) = (seen.guard.clone(), seen.untried.clone());
+                } else if !way.to.is_empty() && seen.guard.is_empty() && !allow.contains(&way.guard) {
+                    way.guard.clear();
                 }
                 way.place = seen.place;
                 paired.insert(at, offer);

@@ -12,7 +12,8 @@ use crate::observe::SURE;
 use crate::turn::{Entry, Intent, Turn};
 use crate::words::{self, shorten};
 
-/// From this score a shape with no caption is worth a tap.
+/// From this score a shape is worth a tap: on a page, where a thing in a game's world may be a door, and elsewhere.
+const POSSIBLE: f32 = 0.25;
 const LIKELY: f32 = 0.5;
 /// A line with more words is a sentence, and no button.
 const CAPTION_WORDS: usize = 5;
@@ -34,6 +35,9 @@ const SETTINGS: &str = "settings setting options option preferences config 設�
 /// Whole captions, squeezed, of buttons that write a file or reach other people.
 const OUTWARD: &str = "save savegame saveas export import editor leveleditor mapeditor share send post invite upload \
     login signin signup register rate rateus セーブ 保存 エディタ シェア 共有 送信 投稿 招待 ログイン 登録";
+
+/// Of the captions that leave, these leave only a level.
+const GIVE_UP: [&str; 3] = ["giveup", "あきらめる", "リタイア"];
 
 /// Something in view that could be done.
 #[derive(Debug, Clone)]
@@ -103,7 +107,8 @@ fn is_target(turn: &Turn, sketch: &Sketch, entry: &Entry, mark: &Mark) -> bool {
     let is_heading = words.is_in(&sketch.heading) && sketch.heading.is_in(&words);
     // Menus that are plain text have no shapes, but the text of a dialog or beside a board is its message.
     let is_label = !words.is_empty() && !is_prose && sketch.kind == ScreenKind::Page;
-    let is_shape = mark.score >= if is_prose { SURE } else { LIKELY } && mark.source != Source::Text;
+    let least = if sketch.kind == ScreenKind::Page { POSSIBLE } else { LIKELY };
+    let is_shape = mark.score >= if is_prose { SURE } else { least } && mark.source != Source::Text;
     let is_worthwhile = !is_heading && sketch.kind != ScreenKind::Tutorial && (is_shape || is_label);
     !is_barred && !mark.behind && in_front && (!on_board || mark.name.is_some()) && (is_known || is_worthwhile)
 }
@@ -134,7 +139,8 @@ fn tap(turn: &Turn, sketch: &Sketch, entry: &Entry, mark: &Mark) -> Way {
 /// Why a tap that no guard forbids is still no part of looking around.
 fn caution(turn: &Turn, sketch: &Sketch, entry: &Entry, mark: &Mark) -> Option<&'static str> {
     let text = mark.text.as_deref().unwrap_or("");
-    let is_leaving = |text: &str| words::intent(text) == Some(Intent::Other);
+    let is_leaving =
+        |text: &str| words::intent(text) == Some(Intent::Other) && !GIVE_UP.contains(&squeeze(text).as_str());
     let asks_to_leave = || {
         let is_question = |line: &str| line.contains(['?', '？']) && words::speaks_of_leaving(line);
         sketch.kind == ScreenKind::Dialog && sketch.lines.iter().any(|line| is_question(&line.text))
