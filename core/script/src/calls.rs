@@ -104,7 +104,7 @@ impl Pilot<'_> {
                 let (sight, lines) = (&seen.scene.sight, lines_of(&seen));
                 Ok(Given::Screen {
                     name: sight.screen.clone(),
-                    icons: elements(&seen, lines).into_iter().filter(|element| element.name.is_some()).collect(),
+                    icons: elements(&seen).into_iter().filter(|element| element.name.is_some()).collect(),
                     text: lines.iter().map(|line| line.text.clone()).collect(),
                     counters: sight.counters.clone(),
                 })

@@ -1,11 +1,9 @@
 //! Telling a model what is on the screen, and `caption_screen`.
 
-use std::sync::Arc;
-
 use serde_json::Value;
-use tapsight_agent::behaviour::{Flow, Lens, Seen, quote};
-use tapsight_agent::{Drawing, Look};
-use tapsight_vision::text::{SURE, TextLine};
+use tapsight_agent::Drawing;
+use tapsight_agent::behaviour::{Flow, Seen, quote};
+use tapsight_vision::text::TextLine;
 
 use crate::answer::Asking;
 use crate::element::{QUOTED, elements, lines_of};
@@ -17,8 +15,6 @@ use crate::schema::Schema;
 const ANSWER_TOKENS: u32 = 2000;
 /// The most icons, and the most lines of text, that a prompt lists.
 const LISTED: usize = 150;
-/// A line with this share of it on another is a part of that one.
-const WITHIN: f32 = 0.5;
 
 impl Pilot<'_> {
     /// Data about the screen that fits `schema`.
@@ -36,35 +32,12 @@ impl Pilot<'_> {
 
     /// The screen in words. Next to a model's call, the time to search it for small print is little.
     pub async fn describe_screen(&mut self) -> Flow<String> {
-        self.look().await?;
-        let read = |lens: Lens<'_>| lens.text.and_then(|text| text.read_all(lens.frame).ok()).unwrap_or_default();
-        let (observation, found) = self.context.examine(Look::Marks, read).await?;
-        self.context.hurry.get_or_insert_default();
-        let seen = self.context.adopt(observation);
-        Ok(describe(&seen, &merged(&seen, found)))
+        let seen = self.look_closely().await?;
+        Ok(describe(&seen))
     }
 }
 
-/// The lines that came with the marks, where no longer one that was `found` holds them.
-fn merged(seen: &Seen, mut found: Vec<TextLine>) -> Vec<TextLine> {
-    let is_new = |line: &TextLine| {
-        let mut parts = lines_of(seen).iter().filter(|known| line.rect.shared_area(known.rect) > 0);
-        let on_an_icon = seen.scene.sight.hits.iter().any(|hit| hit.rect.contains(line.rect.center()));
-        !(on_an_icon && line.text.chars().all(|c| !c.is_ascii()))
-            && parts.all(|known| known.confidence < SURE || known.text.len() < line.text.len())
-    };
-    let in_front = |line: &TextLine| seen.dialog().is_none_or(|dialog| dialog.intersect(line.rect).is_some());
-    // Neighbouring counts may be run together, which the marks keep apart.
-    let has_words = |line: &TextLine| line.text.contains(char::is_alphabetic) || !line.text.contains(' ');
-    found.retain(|line| line.confidence >= SURE && in_front(line) && has_words(line) && is_new(line));
-    let is_kept = |known: &&TextLine| found.iter().all(|line| known.rect.share_in(line.rect) < WITHIN);
-    let mut lines: Vec<TextLine> = lines_of(seen).iter().filter(is_kept).cloned().collect();
-    lines.append(&mut found);
-    lines.sort_by_key(|line| (line.rect.y, line.rect.x));
-    lines
-}
-
-fn describe(seen: &Arc<Seen>, lines: &[TextLine]) -> String {
+fn describe(seen: &Seen) -> String {
     let (sight, (width, height)) = (&seen.scene.sight, seen.size);
     let name = sight.screen.as_ref().map_or(String::new(), |name| format!("{}, ", quote(name, QUOTED)));
     let dialog = if seen.dialog().is_some() { ", with a dialog open" } else { "" };
@@ -76,13 +49,13 @@ fn describe(seen: &Arc<Seen>, lines: &[TextLine]) -> String {
             text.extend((items.len() > LISTED).then(|| format!("\n- and {} more", items.len() - LISTED)));
         }
     };
-    let icons = elements(seen, lines).into_iter().filter(|element| element.name.is_some());
+    let icons = elements(seen).into_iter().filter(|element| element.name.is_some());
     section("Icons that were recognised", icons.map(|icon| icon.to_string()).collect());
     let line = |line: &TextLine| {
         let at = line.rect.center();
         format!("{} at ({:.0}, {:.0})", quote(&line.text, 2 * QUOTED), at.x, at.y)
     };
-    section("Text that was read", lines.iter().filter(|line| !line.text.is_empty()).map(line).collect());
+    section("Text that was read", lines_of(seen).iter().filter(|line| !line.text.is_empty()).map(line).collect());
     section(
         "Counters",
         sight.counters.iter().map(|(name, count)| format!("{}: {count}", quote(name, QUOTED))).collect(),

@@ -1,5 +1,6 @@
 //! Finding things by a description: by a name or a text where one fits, and else by a model's pick.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -10,7 +11,7 @@ use tapsight_pack::words::{Words, squeeze};
 use tapsight_protocol::{Action, Candidate, Origin};
 
 use crate::answer::Asking;
-use crate::element::{QUOTED, ScreenElement, elements, lines_of};
+use crate::element::{QUOTED, ScreenElement, elements};
 use crate::failure::{Failure, Outcome};
 use crate::pilot::{POLL, Pilot};
 
@@ -19,6 +20,8 @@ const BEFORE: [&str; 6] = ["the", "a", "an", "all", "every", "each"];
 const AFTER: [&str; 8] = ["icon", "icons", "button", "buttons", "text", "label", "item", "items"];
 /// Room for the number of every mark.
 const ANSWER_TOKENS: u32 = 600;
+/// A wait searches the small print at every so many looks, since that takes as long as they do together.
+const LOOKS_PER_SEARCH: usize = 5;
 /// How much of the screen a miss tells of.
 const TOLD: usize = 20;
 
@@ -114,7 +117,7 @@ impl Pilot<'_> {
     /// What a name or a text finds on `seen`. No model is asked.
     pub fn recognise(&self, seen: &Seen, description: &str) -> Outcome<Vec<ScreenElement>> {
         let wanted = Description::new(description)?;
-        let found = wanted.matches(&elements(seen, lines_of(seen)), &self.context.pack);
+        let found = wanted.matches(&elements(seen), &self.context.pack);
         if found.is_empty() && !seen.scene.reads_text && !wanted.names_icon_of(&self.context.pack) {
             let cause = format!("{} is no icon of the pack, and text is not read", quote(description, QUOTED));
             return Err(Failure::Model(cause));
@@ -122,10 +125,23 @@ impl Pilot<'_> {
         Ok(found)
     }
 
+    /// The same on the screen as it is, where text that is not found at once is searched for in the small print.
+    async fn search(&mut self, description: &str, closely: bool) -> Outcome<(Arc<Seen>, Outcome<Vec<ScreenElement>>)> {
+        let mut seen = self.look().await?;
+        if closely
+            && !is_icon(&self.context.pack, description)
+            && self.recognise(&seen, description).is_ok_and(|found| found.is_empty())
+        {
+            seen = self.look_closely().await?;
+        }
+        let found = self.recognise(&seen, description);
+        Ok((seen, found))
+    }
+
     /// Everything that fits a description, from the top down.
     pub async fn detect_screen_elements(&mut self, description: &str) -> Outcome<Vec<ScreenElement>> {
-        let (wanted, seen) = (Description::new(description)?, self.look().await?);
-        let found = self.recognise(&seen, description);
+        let wanted = Description::new(description)?;
+        let (seen, found) = self.search(description, true).await?;
         let is_decided = wanted.is_literal || wanted.names_icon_of(&self.context.pack);
         if is_decided || found.as_ref().is_ok_and(|found| !found.is_empty()) {
             return found;
@@ -137,7 +153,7 @@ impl Pilot<'_> {
                  To look for just that text, put it in quotes, as in '{named}'"
             )));
         }
-        let all = elements(&seen, lines_of(&seen));
+        let all = elements(&seen);
         if all.is_empty() {
             return Ok(all);
         }
@@ -184,9 +200,11 @@ impl Pilot<'_> {
     /// The first thing with this name or text, once there is one. A wait would ask a model again and again.
     pub async fn wait_for(&mut self, description: &str, timeout: Duration) -> Outcome<ScreenElement> {
         let (since, mut last) = (self.context.link.now(), false);
+        let mut looks = 0_usize;
         loop {
-            let seen = self.look().await?;
-            if let Some(found) = self.recognise(&seen, description)?.into_iter().next() {
+            looks += 1;
+            let (seen, found) = self.search(description, last || looks.is_multiple_of(LOOKS_PER_SEARCH)).await?;
+            if let Some(found) = found?.into_iter().next() {
                 return Ok(found);
             } else if last {
                 return Err(absent(
@@ -204,7 +222,7 @@ impl Pilot<'_> {
 
 /// The miss, with what is there instead.
 fn absent(seen: &Seen, description: &str, how: &str) -> Failure {
-    let known = elements(seen, lines_of(seen)).into_iter().filter(|it| it.name.is_some() || it.text.is_some());
+    let known = elements(seen).into_iter().filter(|it| it.name.is_some() || it.text.is_some());
     let mut titles: Vec<String> = Vec::new();
     for title in known.map(|element| element.title()) {
         if !titles.contains(&title) && titles.len() < TOLD {

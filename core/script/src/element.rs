@@ -86,13 +86,14 @@ impl fmt::Display for ScreenElement {
     }
 }
 
-/// The lines of text that came with the marks.
+/// The lines of text that have been read.
 pub fn lines_of(seen: &Seen) -> &[TextLine] {
     seen.scene.marks.as_ref().map_or(&[], |marks| &marks.lines)
 }
 
-/// Everything that is not behind a dialog, from the top down: the pack's hits, the marks, and `lines`.
-pub fn elements(seen: &Seen, lines: &[TextLine]) -> Vec<ScreenElement> {
+/// Everything that is not behind a dialog, from the top down: the pack's hits, the marks, and the lines of text.
+pub fn elements(seen: &Seen) -> Vec<ScreenElement> {
+    let lines = lines_of(seen);
     let marks = seen.scene.marks.as_ref().map_or(&[][..], |marks| &marks.marks);
     let plain = |rect, score, source, text: &str| Mark {
         number: 0,

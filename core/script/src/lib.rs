@@ -13,6 +13,7 @@ mod roam;
 mod sandbox;
 mod schema;
 mod script;
+mod small_print;
 mod walk;
 
 pub use calls::{Aim, Call, Calls, Given};

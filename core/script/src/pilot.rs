@@ -7,9 +7,10 @@ use tapsight_agent::Notice;
 use tapsight_agent::behaviour::{Context, End, Entry, Flow, Intent, SETTLE_LIMIT, Seen, quote};
 use tapsight_protocol::{Action, Effect, Event, Origin, Stop};
 use tapsight_vision::marks::Source;
+use tapsight_vision::text::TextLine;
 
 use crate::calls::Aim;
-use crate::element::{QUOTED, ScreenElement, elements, lines_of};
+use crate::element::{QUOTED, ScreenElement, elements};
 use crate::failure::{Failure, Outcome};
 use crate::keys;
 
@@ -60,6 +61,8 @@ pub struct Pilot<'a> {
     pub by_model: bool,
     /// What the trace gives as the reason for a step.
     pub reason: String,
+    /// The frame that was last searched for all of its text, and that text.
+    pub small_print: (String, Vec<TextLine>),
     /// Whether the screen has had its time to rest since the last input, and what that input did.
     rested: bool,
     effect: Effect,
@@ -78,7 +81,16 @@ impl Drop for Pilot<'_> {
 impl<'a> Pilot<'a> {
     pub fn new(context: &'a mut Context) -> Self {
         let (rested, reason) = (context.is_current, String::new());
-        Self { context, allowance: None, by_model: false, reason, rested, effect: Effect::Unknown, shared_looks: 0 }
+        Self {
+            context,
+            allowance: None,
+            by_model: false,
+            small_print: Default::default(),
+            reason,
+            rested,
+            effect: Effect::Unknown,
+            shared_looks: 0,
+        }
     }
 
     /// Begins a script's limits.
@@ -231,8 +243,12 @@ impl<'a> Pilot<'a> {
 
     /// The same thing on the screen as it is now, unless it has gone stale.
     pub async fn find_again(&mut self, wanted: &ScreenElement) -> Outcome<(Arc<Seen>, ScreenElement)> {
-        let seen = self.look().await?;
-        let found = elements(&seen, lines_of(&seen)).into_iter().find(|now| wanted.lives_on_in(now));
+        let find = |seen: &Seen| elements(seen).into_iter().find(|now| wanted.lives_on_in(now));
+        let mut seen = self.look().await?;
+        if wanted.name.is_none() && wanted.text.is_some() && find(&seen).is_none() {
+            seen = self.look_closely().await?;
+        }
+        let found = find(&seen);
         let stale = || Failure::Missed(format!("{wanted} is no longer there: detect it again"));
         Ok((seen, found.ok_or_else(stale)?))
     }

@@ -92,3 +92,12 @@ fn a_gesture_called_wait_does_not_take_waiting_off_the_list() {
     let run = Stage::new("title: Quit").play(options, &files);
     assert_eq!((run.summary.stop, run.summary.steps), (Some(Stop::Limit), 3));
 }
+
+#[test]
+fn a_build_with_no_luau_cannot_run_a_mission_that_has_a_script() {
+    let (run, stage) = run(
+        "steps: [{tap_text: Shop}]\nfailure: {all: [{screen: error}, {script: s}]}\n== scripts/s.luau\nreturn true",
+    );
+    assert_eq!((run.summary.stop, stage.taps.len()), (Some(Stop::Error), 0));
+    assert!(run.summary.reason.contains("has no Luau"));
+}

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tapsight_agent::behaviour::{Seen, quote};
 
+use crate::detect::is_icon;
 use crate::element::QUOTED;
 use crate::failure::{Failure, Outcome};
 use crate::keys::ESCAPE;
@@ -105,7 +106,9 @@ impl Pilot<'_> {
             }
             self.press_key(&check.key, Duration::ZERO).await?;
         }
-        let seen = self.look().await?;
+        let is_text = |what: &String| !is_icon(&self.context.pack, what);
+        let reads = check.shows.iter().chain(&check.lacks).any(is_text);
+        let seen = if reads { self.look_closely().await? } else { self.look().await? };
         frame.clone_from(&seen.scene.frame);
         let mut verdict = self.judge(check, &seen);
         if verdict.is_ok() && !check.is_by_code() {

@@ -8,7 +8,7 @@ use tapsight_agent::behaviour::{Flow, Seen, quote};
 use tapsight_protocol::{Control, Event};
 
 use super::Roaming;
-use crate::element::{QUOTED, elements, lines_of};
+use crate::element::{QUOTED, elements};
 use crate::failure::{Failure, Outcome, unless_over};
 use crate::keys::{ARROWS, ESCAPE, LETTERS};
 use crate::walk::way_walked;
@@ -96,7 +96,7 @@ impl Roaming<'_> {
 fn news(before: &Seen, after: &Seen) -> String {
     let tally = |seen: &Seen| {
         let mut counts = BTreeMap::<String, usize>::new();
-        let known = elements(seen, lines_of(seen)).into_iter().filter(|it| it.name.is_some() || it.text.is_some());
+        let known = elements(seen).into_iter().filter(|it| it.name.is_some() || it.text.is_some());
         known.for_each(|element| *counts.entry(element.title()).or_default() += 1);
         counts
     };
