@@ -197,7 +197,7 @@ macro_rules! ways {
 
 const WAYS: &[Way] = ways! {
     Board, Cell, Comparison, Diff, Element, Embedder, Exploration, Findings, Gallery, Hit, Mark, Marks, Match, NearMiss,
-    Number, Picture, Registry, Rules, Run, ScreenState, Sighting, Step, Swap, Template, TemplateSet, TextLine,
+    Number, Picture, Registry, Rules, Run, ScreenElement, ScreenState, Sighting, Step, Swap, Template, TemplateSet, TextLine,
     TextReader
 };
 

@@ -32,7 +32,7 @@ def test_the_model_is_told_the_icons_and_their_counts(tmp_path):
     assert all(inventories(range(3, 5), tmp_path))
 
 
-@pytest.mark.parametrize(("steering", "seed"), zip(STEERING, range(3), strict=True))
+@pytest.mark.parametrize(("steering", "seed"), list(zip(STEERING, range(3), strict=True)))
 def test_a_walk_arrives(tmp_path, steering, seed):
     assert all(walks(range(seed, seed + 1), steering, tmp_path))
 

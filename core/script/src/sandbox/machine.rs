@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use mlua::chunk::ChunkMode;
+use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, LuaString, MultiValue, StdLib, Table, Thread, Value, VmState};
 use tapsight_agent::behaviour::quote;
 
@@ -200,7 +200,12 @@ fn without_place(problem: &str) -> &str {
 
 /// As text alone: Luau trusts bytecode.
 fn compile(lua: &Lua, name: &str, source: &str) -> mlua::Result<Function> {
-    lua.load(source).set_name(format!("={name}")).set_mode(ChunkMode::Text).into_function()
+    // Optimised code calls the built-in `pcall` past the prelude's, and looks globals up as it is loaded.
+    lua.load(source)
+        .set_compiler(Compiler::new().set_optimization_level(0))
+        .set_name(format!("={name}"))
+        .set_mode(ChunkMode::Text)
+        .into_function()
 }
 
 /// What the prelude builds the script's globals from.

@@ -64,12 +64,15 @@ impl Pilot<'_> {
             self.follow(&mut target, &seen, stride.expected * -1.0, route.view_follows).await?;
             self.follow(&mut hero, &seen, stride.expected, !route.view_follows).await?;
             let drift = Vector::between(target.rect.center(), was);
-            if target.unseen > MAX_UNSEEN || hero.unseen > MAX_UNSEEN || target.unseen > 0 && hero.unseen > 0 {
+            // One hides the other as they meet, but so does a dialog.
+            let is_covered = target.unseen > 0 && seen.dialog().is_some();
+            if target.unseen > MAX_UNSEEN || hero.unseen > MAX_UNSEEN || is_covered {
                 let lost = if target.unseen > 0 { title.as_str() } else { "the hero" };
                 return Err(Failure::Missed(format!("{lost} went out of sight on the way")));
             }
             let mut moved = offset - Vector::between(hero.rect.center(), target.rect.center());
             if hero.is_supposed()
+                && !route.view_follows
                 && !Route::is_a_move(drift.along(stride.way))
                 && let Some((from, to)) = mover(&before, &seen, stride.way)
             {

@@ -10,8 +10,10 @@ use tapsight_vision::{FindOptions, Mark, Point, Rect, Template};
 use super::route::Vector;
 use crate::pilot::Pilot;
 
-/// A patch holds some of the ground, which changes as the thing moves over it.
-const PATCH_SCORE: f32 = 0.6;
+/// The score from which a patch is believed anywhere, and that from which it is where it was expected. It holds some of
+/// the ground, which changes as the thing moves, but at the lower score any blob on the same ground passes for it.
+const PLAIN_PATCH: f32 = 0.8;
+const FAINT_PATCH: f32 = 0.6;
 /// How far one of several alike may be from where it is expected, in its own sides.
 const STRAY: f32 = 0.75;
 /// A mark that overlaps one on the other frame this much has stood still.
@@ -73,7 +75,7 @@ impl Pilot<'_> {
         let slot = Arc::clone(&patch);
         let cut = move |lens: Lens<'_>| {
             let template = lens.frame.crop(rect).and_then(|part| Template::new(&part)).ok();
-            template.map_or(0, |template| sightings(slot.get_or_init(|| template), lens).len())
+            template.map_or(0, |template| sightings(slot.get_or_init(|| template), lens).0.len())
         };
         let (_, alike) = self.context.examine(Look::Glance, cut).await?;
         Ok(Track { lead: Lead::Patch(patch), rect, unseen: 0, alike })
@@ -81,9 +83,9 @@ impl Pilot<'_> {
 
     /// Finds it on `seen`, up to a `step` from where it was. Unseen, it is taken to have made that step if it `moves`.
     pub(super) async fn follow(&self, track: &mut Track, seen: &Seen, step: Vector, moves: bool) -> Flow<()> {
-        let found = match &track.lead {
+        let (found, faint) = match &track.lead {
             Lead::None => return Ok(()),
-            Lead::Template(name) => hits(seen, name),
+            Lead::Template(name) => (hits(seen, name), Vec::new()),
             Lead::Patch(patch) => {
                 let patch = Arc::clone(patch);
                 let find = move |lens: Lens<'_>| patch.get().map(|patch| sightings(patch, lens)).unwrap_or_default();
@@ -100,9 +102,12 @@ impl Pilot<'_> {
         // The only one of its kind is itself wherever it goes. The first stride's length is not known.
         let is_alone = found.len() == 1 && track.alike == 1;
         let room = STRAY * side(track.rect) * if length > 0.0 { 1.0 } else { 2.0 };
-        let nearest = found.iter().min_by(|a, b| astray(a).total_cmp(&astray(b)));
-        match nearest.filter(|rect| is_alone || astray(rect) <= room) {
-            Some(&rect) => (track.rect, track.unseen, track.alike) = (rect, 0, found.len()),
+        let nearest = |rects: &[Rect]| rects.iter().copied().min_by(|a, b| astray(a).total_cmp(&astray(b)));
+        // Another of its kind may lie just where it would have gone.
+        let unmoved = found.iter().copied().find(|rect| !moves && rect.overlap(track.rect) >= STILL);
+        let plain = nearest(&found).filter(|rect| is_alone || astray(rect) <= room);
+        match unmoved.or(plain).or_else(|| nearest(&faint).filter(|rect| astray(rect) <= room)) {
+            Some(rect) => (track.rect, track.unseen, track.alike) = (rect, 0, found.len().max(1)),
             None => {
                 let step = if moves { step } else { Vector::default() };
                 (track.rect, track.unseen) =
@@ -113,9 +118,14 @@ impl Pilot<'_> {
     }
 }
 
-fn sightings(patch: &Template, lens: Lens<'_>) -> Vec<Rect> {
-    let options = FindOptions { threshold: PATCH_SCORE, ..FindOptions::at_scale(1.0) };
-    patch.find_all(lens.frame, &options).unwrap_or_default().into_iter().map(|hit| hit.rect).collect()
+/// Where a patch plainly is, and where faintly.
+fn sightings(patch: &Template, lens: Lens<'_>) -> (Vec<Rect>, Vec<Rect>) {
+    let hits = patch
+        .find_all(lens.frame, &FindOptions { threshold: FAINT_PATCH, ..FindOptions::at_scale(1.0) })
+        .unwrap_or_default();
+    let boxes =
+        |plain: bool| hits.iter().filter(|hit| (hit.score >= PLAIN_PATCH) == plain).map(|hit| hit.rect).collect();
+    (boxes(true), boxes(false))
 }
 
 /// Where the one shape was and is that has gone this `way` between two frames of a view that stands still.
