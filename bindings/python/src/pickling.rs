@@ -197,8 +197,8 @@ macro_rules! ways {
 
 const WAYS: &[Way] = ways! {
     Board, Cell, Comparison, Diff, Element, Embedder, Exploration, Findings, Gallery, Hit, Mark, Marks, Match, NearMiss,
-    Number, Picture, Registry, Rules, Run, ScreenElement, ScreenState, Sighting, Step, Swap, Template, TemplateSet, TextLine,
-    TextReader
+    Number, Picture, Registry, Rules, Run, ScreenElement, ScreenState, Sighting, Step, Swap, Template, TemplateSet,
+    TextLine, TextReader
 };
 
 fn way_of(class: &Bound<'_, PyType>) -> PyResult<&'static Way> {

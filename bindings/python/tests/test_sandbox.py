@@ -55,7 +55,7 @@ def command(folder, source, *words):
 def test_a_script_is_stopped_whatever_it_catches(tmp_path, monkeypatch, code, message):
     monkeypatch.chdir(tmp_path)
     game = meadow()
-    run = execute("\n" + stubborn(code), game, tmp_path, pack=PACKED, timeout=4, max_actions=3)
+    run = execute("--!optimize 2\n" + stubborn(code), game, tmp_path, pack=PACKED, timeout=4, max_actions=3)
     assert run.stop == "failed" and run.reason.startswith("script.luau:2: ") and message in run.reason
     assert game.truth().screen == "meadow" and not (tmp_path / "notes.txt").exists()
 

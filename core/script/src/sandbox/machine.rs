@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use mlua::chunk::{ChunkMode, Compiler};
+use mlua::chunk::ChunkMode;
 use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, LuaString, MultiValue, StdLib, Table, Thread, Value, VmState};
 use tapsight_agent::behaviour::quote;
 
@@ -135,6 +135,8 @@ impl Machine {
         })));
         let runner: Function = lua.load(PRELUDE.1).set_name(PRELUDE.0).call(lend(&lua, &watch, &job.library)?)?;
         lua.sandbox(true)?;
+        // Or Luau would call its own `pcall` past the prelude's, and look `io.open` up as a script is loaded.
+        lua.globals().set_safeenv(false);
         lua.set_memory_limit(MEMORY_BYTES)?;
         let (main, thread, shared) = (compile(&lua, job.name, job.source)?, lua.create_thread(runner)?, watch.clone());
         lua.set_interrupt(move |lua| shared.interrupt(lua));
@@ -200,12 +202,7 @@ fn without_place(problem: &str) -> &str {
 
 /// As text alone: Luau trusts bytecode.
 fn compile(lua: &Lua, name: &str, source: &str) -> mlua::Result<Function> {
-    // Optimised code calls the built-in `pcall` past the prelude's, and looks globals up as it is loaded.
-    lua.load(source)
-        .set_compiler(Compiler::new().set_optimization_level(0))
-        .set_name(format!("={name}"))
-        .set_mode(ChunkMode::Text)
-        .into_function()
+    lua.load(source).set_name(format!("={name}")).set_mode(ChunkMode::Text).into_function()
 }
 
 /// What the prelude builds the script's globals from.
