@@ -31,7 +31,7 @@ def test_skills_are_written_repaired_approved_and_reused(tmp_path):
     with chat(model) as url:
         first, crafted = craft(0, tmp_path, pack=pack, model_url=url)
         assert crafted and first.reason == "4 of 4 tasks done, 5 scripts written, 4 new skills"
-        assert "- left: walks left\n" in model.prompts[0]
+        assert "- left: walks left\n" in model.prompts[0] and "; tab goes back\n" in model.prompts[0]
         assert [script["name"] for script in first.scripts if script["error"]] == ["empty-the-chest"]
         assert "wood\t2" in first.scripts[1]["output"] and not (pack / "scripts").exists()
         second, crafted = craft(1, tmp_path, pack=pack, model_url=url)

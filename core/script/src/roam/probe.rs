@@ -65,8 +65,10 @@ impl Roaming<'_> {
                 || if is_named { then.sight.screen != now.sight.screen } else { then.screen_id != now.screen_id }
         };
         let walked = way_walked(&before, &at_once, pilot.context.pack.manifest.controls.hero.as_deref());
+        let walked =
+            walked.filter(|_| after.dialog().is_none() && after.scene.sight.screen == before.scene.sight.screen);
         let mut did = match (walked, &after.scene.sight.screen) {
-            (Some(way), _) if after.dialog().is_none() => format!("walks {way}"),
+            (Some(way), _) => format!("walks {way}"),
             (_, Some(screen)) if has_left(&after) => {
                 format!("opens {}{}", quote(screen, QUOTED), news(&before, &after))
             }

@@ -20,6 +20,8 @@ const STRAY: f32 = 0.75;
 const STILL: f32 = 0.75;
 /// Two marks whose areas are within this ratio may be of one thing.
 const ALIKE: f32 = 0.6;
+/// Where more than this part of the screen has changed, more has happened than a step.
+const MOST_CHANGED: f32 = 0.25;
 /// A shape with a lower score comes and goes by itself.
 const LIKELY: f32 = 0.3;
 
@@ -130,6 +132,10 @@ fn sightings(patch: &Template, lens: Lens<'_>) -> (Vec<Rect>, Vec<Rect>) {
 
 /// Where the one shape was and is that has gone this `way` between two frames of a view that stands still.
 pub fn mover(before: &Seen, after: &Seen, way: Vector) -> Option<(Rect, Rect)> {
+    let changed: usize = after.scene.changed.iter().map(|rect| rect.area()).sum();
+    if changed as f32 > MOST_CHANGED * after.bounds().area() as f32 {
+        return None;
+    }
     let shapes = |seen: &Seen| -> Vec<Rect> {
         let is_shape = |mark: &&Mark| mark.source != Source::Text && mark.score >= LIKELY && !mark.behind;
         let has_changed = |rect: &Rect| after.scene.changed.iter().any(|changed| changed.contains(rect.center()));
