@@ -6,7 +6,7 @@ use tapsight_agent::behaviour::{Flow, Seen, quote};
 use tapsight_vision::text::TextLine;
 
 use crate::answer::Asking;
-use crate::element::{QUOTED, elements, lines_of};
+use crate::element::{QUOTED, elements, has_dialog, lines_of};
 use crate::failure::{Failure, Outcome};
 use crate::pilot::Pilot;
 use crate::schema::Schema;
@@ -40,7 +40,7 @@ impl Pilot<'_> {
 fn describe(seen: &Seen) -> String {
     let (sight, (width, height)) = (&seen.scene.sight, seen.size);
     let name = sight.screen.as_ref().map_or(String::new(), |name| format!("{}, ", quote(name, QUOTED)));
-    let dialog = if seen.dialog().is_some() { ", with a dialog open" } else { "" };
+    let dialog = if has_dialog(seen) { ", with a dialog open" } else { "" };
     let mut text = format!("Screen: {name}{width}x{height} pixels{dialog}");
     let mut section = |title: &str, items: Vec<String>| {
         if !items.is_empty() {

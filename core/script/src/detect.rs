@@ -230,7 +230,7 @@ fn absent(seen: &Seen, description: &str, how: &str) -> Failure {
         }
     }
     let shown = if titles.is_empty() { "nothing that is known".into() } else { titles.join(", ") };
-    Failure::Missed(format!("{} {how}. The screen shows {shown}", quote(description, QUOTED)))
+    Failure::Missed(format!("{} {how}. The screen shows {shown}", quote(description.trim_matches('"'), QUOTED)))
 }
 
 fn numbered(id: u32, element: &ScreenElement) -> Candidate {

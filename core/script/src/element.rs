@@ -86,6 +86,15 @@ impl fmt::Display for ScreenElement {
     }
 }
 
+/// Whether a dialog is open. Where bright buttons beside a panel leave that in doubt, a cross on it decides.
+pub fn has_dialog(seen: &Seen) -> bool {
+    let Some((panel, marks)) = seen.scene.marks.as_ref().and_then(|marks| Some((marks.dialog?, &marks.marks))) else {
+        return false;
+    };
+    seen.dialog().is_some()
+        || marks.iter().any(|mark| mark.sign == Some(Sign::Close) && mark.rect.intersect(panel).is_some())
+}
+
 /// The lines of text that have been read.
 pub fn lines_of(seen: &Seen) -> &[TextLine] {
     seen.scene.marks.as_ref().map_or(&[], |marks| &marks.lines)

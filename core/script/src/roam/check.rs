@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tapsight_agent::behaviour::{Seen, quote};
 
 use crate::detect::is_icon;
-use crate::element::QUOTED;
+use crate::element::{QUOTED, has_dialog};
 use crate::failure::{Failure, Outcome};
 use crate::keys::ESCAPE;
 use crate::pilot::Pilot;
@@ -100,7 +100,7 @@ impl Pilot<'_> {
     pub(super) async fn verify(&mut self, check: &Check, frame: &mut String) -> Outcome<()> {
         self.reason = "to check the task".into();
         if !check.key.is_empty() {
-            if self.look().await?.dialog().is_some() {
+            if has_dialog(&*self.look().await?) {
                 self.press_key(ESCAPE, Duration::ZERO).await?;
                 self.look().await?;
             }

@@ -8,7 +8,7 @@ use tapsight_agent::behaviour::{Flow, Seen, quote};
 use tapsight_protocol::{Control, Event};
 
 use super::Roaming;
-use crate::element::{QUOTED, elements};
+use crate::element::{QUOTED, elements, has_dialog};
 use crate::failure::{Failure, Outcome, unless_over};
 use crate::keys::{ARROWS, ESCAPE, LETTERS};
 use crate::walk::way_walked;
@@ -61,12 +61,11 @@ impl Roaming<'_> {
         let has_left = |seen: &Seen| {
             let (then, now) = (&before.scene, &seen.scene);
             let is_named = then.sight.screen.is_some() || now.sight.screen.is_some();
-            seen.dialog().is_some() != before.dialog().is_some()
+            has_dialog(seen) != has_dialog(&before)
                 || if is_named { then.sight.screen != now.sight.screen } else { then.screen_id != now.screen_id }
         };
         let walked = way_walked(&before, &at_once, pilot.context.pack.manifest.controls.hero.as_deref());
-        let walked =
-            walked.filter(|_| after.dialog().is_none() && after.scene.sight.screen == before.scene.sight.screen);
+        let walked = walked.filter(|_| !has_dialog(&after) && after.scene.sight.screen == before.scene.sight.screen);
         let mut did = match (walked, &after.scene.sight.screen) {
             (Some(way), _) => format!("walks {way}"),
             (_, Some(screen)) if has_left(&after) => {
@@ -81,7 +80,7 @@ impl Roaming<'_> {
         // The next key should be tried on the same screen. Escape on that one itself could quit the game.
         for way_back in [key, ESCAPE].into_iter().filter(|_| walked.is_none()) {
             let seen = pilot.look().await?;
-            if !has_left(&seen) || way_back == ESCAPE && seen.dialog().is_none() {
+            if !has_left(&seen) || way_back == ESCAPE && !has_dialog(&seen) {
                 break;
             }
             match pilot.press_key(way_back, Duration::ZERO).await {
@@ -108,6 +107,6 @@ fn news(before: &Seen, after: &Seen) -> String {
         let titles: Vec<&str> = titles.map(|(title, _)| title.as_str()).take(NAMED).collect();
         if titles.is_empty() { String::new() } else { format!("; it {verb} {}", titles.join(", ")) }
     };
-    let stayed = before.dialog().is_some() == after.dialog().is_some();
+    let stayed = has_dialog(before) == has_dialog(after);
     more("shows", &new, &old) + &if stayed { more("takes away", &old, &new) } else { String::new() }
 }

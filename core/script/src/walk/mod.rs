@@ -14,7 +14,7 @@ use tapsight_vision::{Point, Rect};
 use self::route::{Route, Vector};
 use self::track::{Track, mover, side};
 use crate::calls::Aim;
-use crate::element::ScreenElement;
+use crate::element::{ScreenElement, has_dialog};
 use crate::failure::{Failure, Outcome};
 use crate::keys::{self, ARROWS, LETTERS};
 use crate::pilot::{Pilot, REACTION};
@@ -65,7 +65,7 @@ impl Pilot<'_> {
             self.follow(&mut hero, &seen, stride.expected, !route.view_follows).await?;
             let drift = Vector::between(target.rect.center(), was);
             // One hides the other as they meet, but so does a dialog.
-            let is_covered = target.unseen > 0 && seen.dialog().is_some();
+            let is_covered = target.unseen > 0 && has_dialog(&seen);
             if target.unseen > MAX_UNSEEN || hero.unseen > MAX_UNSEEN || is_covered {
                 let lost = if target.unseen > 0 { title.as_str() } else { "the hero" };
                 return Err(Failure::Missed(format!("{lost} went out of sight on the way")));
