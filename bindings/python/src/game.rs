@@ -282,7 +282,7 @@ impl Game {
 
     /// Asks the model about the screen, and gives data that fits a JSON Schema, or an instance of a Pydantic model.
     fn caption_screen<'py>(&self, prompt: &str, schema: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        script::fitting(schema, |json| self.with(schema.py(), |game| game.caption_screen(prompt, json)))
+        script::fitting(schema, |json, vet| self.with(schema.py(), |game| game.caption_screen(prompt, json, vet)))
     }
 
     /// Everything that fits a description. The name of a known icon, or a text in view, needs no model.

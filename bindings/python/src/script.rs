@@ -10,10 +10,10 @@ use tapsight::agent::PlayOptions;
 use tapsight::learn::{DEFAULT_FOLDER, Memory};
 use tapsight::runs::RunFolder;
 use tapsight::screen::seconds;
-use tapsight::script::{Aim, Limits, Roam, Script};
+use tapsight::script::{Aim, Limits, Roam, Script, Vet};
 use tapsight::{Chooser, Player, Point, Setup};
 
-use crate::errors::{InputError, ModelError, OrRaise, in_range};
+use crate::errors::{InputError, OrRaise, in_range};
 use crate::game::Found;
 use crate::geometry::{BoxTuple, box_tuple};
 use crate::pack::plain;
@@ -83,7 +83,7 @@ pub fn aim(given: &Bound<'_, PyAny>) -> PyResult<Aim> {
 /// What `ask` gives for a JSON Schema, or as an instance for a Pydantic model.
 pub fn fitting<'py>(
     schema: &Bound<'py, PyAny>,
-    ask: impl FnOnce(&Value) -> PyResult<Value>,
+    ask: impl FnOnce(&Value, Option<Vet>) -> PyResult<Value>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, is_model) = (schema.py(), schema.is_instance_of::<PyType>() && schema.hasattr("model_json_schema")?);
     let given = if is_model { schema.call_method0("model_json_schema")? } else { schema.clone() };
@@ -94,13 +94,17 @@ pub fn fitting<'py>(
             py.import("json")?.call_method1("dumps", (given,)).map_err(|error| wrong(error.to_string()))?.extract()?
         }
     };
-    let data = ask(&serde_json::from_str(&text).map_err(|cause| wrong(cause.to_string()))?)?;
+    let json: Value = serde_json::from_str(&text).map_err(|cause| wrong(cause.to_string()))?;
     if !is_model {
-        return plain(py, &data);
+        return plain(py, &ask(&json, None)?);
     }
     // A model's own validators are no part of its JSON Schema.
-    let unfit = |error| ModelError::new_err(format!("the model's answer did not fit: {error}"));
-    schema.call_method1("model_validate_json", (data.to_string(),)).map_err(unfit)
+    let validate = schema.getattr("model_validate_json")?;
+    let shared = validate.clone().unbind();
+    let vet: Vet = Box::new(move |data: &Value| {
+        Python::attach(|py| shared.call1(py, (data.to_string(),)).map(drop).map_err(|error| error.to_string()))
+    });
+    validate.call1((ask(&json, Some(vet))?.to_string(),))
 }
 
 /// The pack, the lifted guards and the model, as `connect`, `exec` and `roam` take them.

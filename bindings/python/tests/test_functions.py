@@ -23,6 +23,12 @@ class Item(pydantic.BaseModel):
 class Bag(pydantic.BaseModel):
     items: list[Item] = pydantic.Field(max_length=12)
 
+    @pydantic.field_validator("items")
+    @classmethod
+    def is_not_empty(cls, items):
+        assert items, "look again"
+        return items
+
 
 def connect(start="meadow", pack=PACKED, **options):
     return ts.connect(f"sample:1@640x360,start={start}", pack=pack, **options)
@@ -44,15 +50,15 @@ def test_a_caption_is_retried_until_it_fits():
         prompts.append(prompt)
         counts = {name: count for name, count in counts_in(prompt).items() if count >= 0}
         items = [{"name": name, "count": count if len(prompts) > 1 else "many"} for name, count in counts.items()]
-        return {"items": items}
+        return {"items": items if len(prompts) != 2 else []}
 
     with chat(answer) as url, connect("workbench", model_url=url) as game:
         recipe = game.caption_screen("What is the recipe?", Bag)
         assert [(item.name, item.count) for item in recipe.items] == [("wood", 2), ("iron", 1), ("pickaxe", 1)]
-        assert len(prompts) == 2 and '"Craft" at (' in prompts[0] and "/items/0/count" in prompts[1]
+        assert '"Craft" at (' in prompts[0] and "/items/0/count" in prompts[1] and "look again" in prompts[2]
         with pytest.raises(ts.ModelError, match="3 tries.*did not fit"):
             game.caption_screen("How many of each?", COUNTS)
-        assert len(prompts) == 5
+        assert len(prompts) == 6
 
 
 def test_a_schema_fetches_nothing_and_cannot_be_endless(tmp_path):

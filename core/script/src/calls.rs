@@ -42,11 +42,13 @@ impl From<Point> for Aim {
     }
 }
 
+/// Says what is wrong with data that fits its schema.
+pub type Vet = Box<dyn Fn(&Value) -> Result<(), String> + Send + Sync>;
+
 /// One of the functions, with its arguments.
-#[derive(Debug, Clone, PartialEq)]
 pub enum Call {
-    /// `caption_screen`, with a prompt and a JSON Schema.
-    Caption(String, Value),
+    /// `caption_screen`, with a prompt, a JSON Schema and any further test of the answer.
+    Caption(String, Value, Option<Vet>),
     /// `detect_screen_elements`.
     Detect(String),
     /// `read_screen`.
@@ -92,7 +94,7 @@ impl Pilot<'_> {
         self.check_time(Duration::ZERO)?;
         let nothing = |()| Given::Nothing;
         match call {
-            Call::Caption(prompt, schema) => self.caption_screen(&prompt, schema).await.map(Given::Data),
+            Call::Caption(prompt, schema, vet) => self.caption_screen(&prompt, schema, vet).await.map(Given::Data),
             Call::Detect(description) => self.detect_screen_elements(&description).await.map(Given::Elements),
             Call::Press(key, hold) => self.press_key(&key, hold).await.map(nothing),
             Call::Click(aim) => self.click_at(&aim).await.map(nothing),
@@ -114,10 +116,10 @@ impl Pilot<'_> {
 }
 
 /// The behaviour of a connected game: it makes the calls that its host hands it, one at a time, and never ends.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Calls(Mutex<Tray>);
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 struct Tray {
     call: Option<Call>,
     result: Option<Result<Given, Failure>>,

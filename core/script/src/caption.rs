@@ -6,6 +6,7 @@ use tapsight_agent::behaviour::{Flow, Seen, quote};
 use tapsight_vision::text::TextLine;
 
 use crate::answer::Asking;
+use crate::calls::Vet;
 use crate::element::{QUOTED, elements, has_dialog, lines_of};
 use crate::failure::{Failure, Outcome};
 use crate::pilot::Pilot;
@@ -18,7 +19,7 @@ const LISTED: usize = 150;
 
 impl Pilot<'_> {
     /// Data about the screen that fits `schema`.
-    pub async fn caption_screen(&mut self, prompt: &str, schema: Value) -> Outcome<Value> {
+    pub async fn caption_screen(&mut self, prompt: &str, schema: Value, vet: Option<Vet>) -> Outcome<Value> {
         if !self.has_model() {
             return Err(Failure::Model("caption_screen needs a model, and none was named".into()));
         }
@@ -27,7 +28,11 @@ impl Pilot<'_> {
         let check = check.map_err(|cause| self.spend_question().err().unwrap_or(Failure::BadInput(cause)))?;
         let prompt = format!("{}\n{prompt}", self.describe_screen().await?);
         let asking = Asking { prompt, schema, drawing: Drawing::Plain, max_tokens: ANSWER_TOKENS };
-        self.ask(asking, |answer| check.check(answer)).await
+        let accept = |answer: Value| {
+            let answer = check.check(answer)?;
+            vet.iter().try_for_each(|vet| vet(&answer)).map(|()| answer)
+        };
+        self.ask(asking, accept).await
     }
 
     /// The screen in words. Next to a model's call, the time to search it for small print is little.

@@ -16,7 +16,7 @@ mod script;
 mod small_print;
 mod walk;
 
-pub use calls::{Aim, Call, Calls, Given};
+pub use calls::{Aim, Call, Calls, Given, Vet};
 pub use detect::is_icon;
 pub use element::ScreenElement;
 pub use failure::Failure;

@@ -15,7 +15,7 @@ use std::io::Read;
 use std::path::Path;
 
 use tapsight_pack::{Pack, Problem, Problems, decode_text};
-pub use tapsight_script::{Aim, Limits, Roam, ScreenElement, Script};
+pub use tapsight_script::{Aim, Limits, Roam, ScreenElement, Script, Vet};
 use tapsight_script::{MAX_SOURCE_BYTES, syntax_error};
 
 use crate::{Error, Result, VisionError};

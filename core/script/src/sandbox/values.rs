@@ -79,7 +79,9 @@ pub fn to_lua(lua: &Lua, given: Given) -> mlua::Result<Value> {
 /// The call that a script makes, or what is wrong with its arguments.
 pub fn call(name: &str, first: Value, second: Value) -> Result<Call, String> {
     let call = match name {
-        "caption_screen" => text(&first, "a prompt").and_then(|prompt| Ok(Call::Caption(prompt, schema(&second)?))),
+        "caption_screen" => {
+            text(&first, "a prompt").and_then(|prompt| Ok(Call::Caption(prompt, schema(&second)?, None)))
+        }
         "detect_screen_elements" => text(&first, "a description").map(Call::Detect),
         "read_screen" => Ok(Call::Read),
         "press_key" => {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 use tapsight_agent::Request;
-use tapsight_script::{Aim, Call, Calls, Failure as Failed, Given, ScreenElement};
+use tapsight_script::{Aim, Call, Calls, Failure as Failed, Given, ScreenElement, Vet};
 
 use super::{Failure, Game, Target, Wanted};
 use crate::overlay::Canvas;
@@ -50,9 +50,9 @@ impl Game {
         tapsight_script::is_icon(&self.functions.player.setup.pack, name).then_some(name)
     }
 
-    /// Asks the model about the screen, and gives data that fits a JSON Schema. An answer that does not is retried.
-    pub fn caption_screen(&mut self, prompt: &str, schema: &Value) -> Result<Value, Failure> {
-        let Given::Data(data) = self.call(Call::Caption(prompt.into(), schema.clone()))? else { unreachable!() };
+    /// Asks the model about the screen, and gives data that fits a JSON Schema and passes `vet`. Any other is retried.
+    pub fn caption_screen(&mut self, prompt: &str, schema: &Value, vet: Option<Vet>) -> Result<Value, Failure> {
+        let Given::Data(data) = self.call(Call::Caption(prompt.into(), schema.clone(), vet))? else { unreachable!() };
         Ok(data)
     }
 
