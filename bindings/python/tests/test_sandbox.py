@@ -93,10 +93,10 @@ def test_a_mistake_names_its_line(tmp_path, source, message):
 
 
 def test_the_command_prints_and_passes(tmp_path):
-    source = '''local ok, why = pcall(wait_for, "Craft", 0)
+    source = """local ok, why = pcall(wait_for, "Craft", 0)
         print(ok, #detect_screen_elements("the stones"), #detect_screen_elements('"Craft"'))
         click_at("bag")
-        return read_screen().name'''
+        return read_screen().name"""
     done = command(tmp_path, source.replace("\n", "\r\n").encode("utf-16"), "--pack", PACK, "--out", "run")
     assert done.returncode == 0, done.stderr
     assert done.stdout.startswith('false\t2\t0\npassed: the script returned "inventory"')
