@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -144,14 +145,13 @@ def game(
         shutil.rmtree(folder, ignore_errors=True)
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(
-    item: pytest.Item, call: pytest.CallInfo[None]
-) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-    report = yield
+# The older kind of wrapper, since this is loaded into every pytest from 7 on.
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
+    report = (yield).get_result()
     test = item.stash.get(_TEST, None)
     if test is None or test.has_failed or not report.failed or call.when == "teardown":
-        return report
+        return
     test.has_failed = True
     try:
         test.game.end_report(call.excinfo.exconly() if call.excinfo else str(report.longrepr))
@@ -166,4 +166,3 @@ def pytest_runtest_makereport(
     # JUnit's properties are taken from the teardown's report, which is made from the item.
     for properties in (item.user_properties, report.user_properties):
         properties.extend(("tapsight_report", str(page)) for page in pages)
-    return report

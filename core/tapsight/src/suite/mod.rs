@@ -118,7 +118,10 @@ impl Suite {
                 progress(step)
             })?;
             unsaved.map_or(Ok(()), Err)?;
-            ledger.record([case.clone()])?;
+            // The plan has a skipped case already.
+            if case != planned {
+                ledger.record([case.clone()])?;
+            }
             if progress(Progress::Done(&case)).is_break() || bench.is_broken_off() {
                 break;
             }

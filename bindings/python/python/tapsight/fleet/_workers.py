@@ -43,8 +43,11 @@ class DeviceWorker:
     def run(self, name: str) -> tuple[dict[str, Any], Files]:
         with self.turn, tempfile.TemporaryDirectory(prefix="tapsight-") as folder:
             case = self._open().run_case(name, folder, self._check_closing)
-            if case["attempts"][-1]["verdict"] == "unfinished" and case["verdict"] != "failed":
-                raise InterruptedError(case["reason"])
+            if (last := case["attempts"][-1])["verdict"] == "unfinished":
+                # A person has taken the device. A failure from before that still stands.
+                self.closing.set()
+                if case["verdict"] != "failed":
+                    raise InterruptedError(last["reason"])
             if case["verdict"] == "could_not_run":
                 # A device that has gone would fail every case at once, and take them all from those that work.
                 self._open()
@@ -53,7 +56,7 @@ class DeviceWorker:
 
     def _check_closing(self) -> None:
         if self.closing.is_set():
-            raise InterruptedError("the fleet was ended")
+            raise InterruptedError("the device was given up")
 
     def close(self) -> None:
         self.closing.set()
