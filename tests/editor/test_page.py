@@ -150,11 +150,14 @@ def test_a_board_is_taught_by_dragging_its_grid_and_marking_a_cell(page, shoot, 
     assert all(any(abs(x - u) + abs(y - v) < 10 for u, v in obstacles) for x, y in alike) and cases_pass(folder)
 
 
-def test_a_form_does_not_write_over_what_was_changed_outside(page, tmp_path):
+def test_a_form_removes_nothing_in_use_and_writes_over_no_outside_edit(page, tmp_path):
     folder = shutil.copytree(PACK, tmp_path / "pack")
     skill = folder / "common/basics.md"
     with editor(folder, "--no-text") as server:
         me = Person(page, server.url)
+        me.press("gift")
+        page.locator("form").get_by_role("button", name="Remove", exact=True).click()
+        me.sees("still used by the screen offer", ".notices")
         me.press("common/basics")
         me.type("What would you tell a new tester?", "From the page.")
         skill.write_text("From a text editor.\n")

@@ -71,7 +71,11 @@ const NEAR_PICTURE = 0.7;
 
 /** What came close to a clue that does not hold, in words, and where. */
 function nearMissOf(clue, verdict, look) {
-  const [miss, line, picture] = [own(look.misses, clue.template?.[0]), verdict.near_text, verdict.near_picture];
+  const [miss, line, picture] = [
+    new Map(nearMisses(look)).get(clue.template?.[0]),
+    verdict.near_text,
+    verdict.near_picture,
+  ];
   if (miss) return { words: missInWords(miss), box: miss.box };
   if (line) return { words: `it reads ${quoted(line.text)}`, box: line.box };
   if (picture?.same) return { words: "another screen's picture is nearer" };

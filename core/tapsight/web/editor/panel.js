@@ -33,6 +33,7 @@ Object.assign(ICONS, {
 
 async function openTool(make) {
   const tool = await make();
+  fill(notices);
   if (tool.point && !tool.followsGame) freeze();
   const { look, revision } = state;
   update({
@@ -64,13 +65,32 @@ async function saveTool() {
   closeTool();
 }
 
-async function removeThing({ label, edits }) {
+/** The things of the pack that speak of `name`, in words. */
+function usersOf(name) {
+  const { manifest, missions, workflows, skills } = state.pack;
+  const { screens, templates, counters, gestures, guards } = manifest;
+  const kinds = {
+    screen: screens,
+    template: templates,
+    counter: counters,
+    gesture: gestures,
+    guard: guards,
+    mission: missions,
+    workflow: workflows,
+  };
+  const users = Object.entries(kinds).flatMap(([kind, things]) =>
+    Object.entries(things)
+      .filter(([other, thing]) => other !== name && JSON.stringify(thing).includes(JSON.stringify(name)))
+      .map(([other]) => `the ${kind} ${other}`),
+  );
+  return `screens/${name}` in skills ? [...users, `the skill screens/${name}`] : users;
+}
+
+async function removeThing({ name, label, edits }) {
   await save(label, edits, null, seenBy(state.tool)).catch((error) => {
-    throw new Error(
-      error.message.includes("there is no")
-        ? `It is still in use. Change these first:\n${error.message}`
-        : error.message,
-    );
+    if (!error.message.includes("there is no")) throw error;
+    const users = usersOf(name).join(", ");
+    throw new Error(users ? `It is still used by ${users}. Change that first.` : `Without it: ${error.message}`);
   });
   closeTool();
 }

@@ -46,6 +46,9 @@ function sourceBar() {
   return bar;
 }
 
+/** The ends of a run that say nothing about the game. */
+const NO_VERDICT = { unmet: "Could not start", error: "Could not run", interrupted: "Stopped" };
+
 /** Steps through a run or several screenshots. */
 function reelBar() {
   const go = safely((at) => showReel(state.reel, clamp(at, 0, state.reel.pictures.length - 1)));
@@ -67,12 +70,12 @@ function reelBar() {
     Object.assign(slider, { max: Math.max(0, reel.pictures.length - 1), value: reel.at });
     fill(title, reel.title);
     fill(label, reel.pictures[reel.at]?.label ?? "Starting…");
-    const { passed, reason } = reel.ending ?? {};
+    const { passed, reason, stop } = reel.ending ?? {};
     fill(
       ending,
       reel.trial &&
         reel.ending &&
-        remark(passed ? "good" : "bad", h("strong", passed ? "Passed" : "Failed"), `: ${reason}`),
+        remark(passed ? "good" : "bad", h("strong", passed ? "Passed" : (NO_VERDICT[stop] ?? "Failed")), `: ${reason}`),
     );
   });
   return bar;
@@ -85,13 +88,13 @@ function drawSight(pen, look) {
   for (const [name, miss] of nearMisses(look)) pen.box(miss.box, "change", `nearly ${name}`);
 }
 
-/** Below this score a place has only its size or colours in common with a template. */
-const NEAR_SCORE = 0.65;
+/** By what is wrong. Any busy picture has places that score a little less than this. */
+const NEAR_SCORES = { shape: 0.72, color: 0.3, scale: 0 };
 
 /** But for those that lie on a hit, which is then their look-alike. */
 function nearMisses({ misses, sight }) {
   const isNear = ({ score, reason, box }) =>
-    (reason !== "shape" || score >= NEAR_SCORE) && !sight.hits.some((hit) => holds(hit.box, middle(box)));
+    score >= NEAR_SCORES[reason] && !sight.hits.some((hit) => holds(hit.box, middle(box)));
   return Object.entries(misses).filter(([, miss]) => isNear(miss));
 }
 

@@ -116,6 +116,7 @@ function counterTool(editing) {
         };
       return (cut.picture || editing) && { words: "Not shown" };
     },
-    removal: () => editing && { label: `removed the counter ${editing}`, edits: [setKey(["counters", editing])] },
+    removal: () =>
+      editing && { name: editing, label: `removed the counter ${editing}`, edits: [setKey(["counters", editing])] },
   };
 }

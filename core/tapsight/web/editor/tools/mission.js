@@ -196,6 +196,6 @@ function missionTool(editing) {
       const shortfall = success.shortfall({ ...look, verdicts }, clues);
       return shortfall.mood ? shortfall : { words: "Not success" };
     },
-    removal: () => editing && { label: `removed the mission ${editing}`, edits: [deleteFile(file())] },
+    removal: () => editing && { name: editing, label: `removed the mission ${editing}`, edits: [deleteFile(file())] },
   };
 }

@@ -84,6 +84,7 @@ async function screenTool(editing) {
     },
     removal: () =>
       editing && {
+        name: editing,
         label: `removed the screen ${editing}`,
         edits: [setKey(["screens", editing]), ...filesOf(state.pack.pictures, editing).map(deleteFile)],
       },

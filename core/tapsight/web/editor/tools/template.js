@@ -133,6 +133,7 @@ function templateTool(editing) {
     verdict: (look) => (editing || cut.picture) && templateVerdict(look, name()),
     removal: () =>
       editing && {
+        name: editing,
         label: `removed the template ${editing}`,
         edits: [setKey(["templates", editing]), ...looks().map(deleteFile)],
       },
