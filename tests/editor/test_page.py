@@ -139,7 +139,7 @@ def test_a_board_is_taught_by_dragging_its_grid_and_marking_a_cell(page, shoot, 
         me.press("Place the grid")
         x, y, width, height = board.box
         me.drag(x + width / 2, y + height / 2, 40, 40)
-        me.drag(x + 2, y + 2, width - 2, height - 2)
+        me.drag(x, y, width, height)
         me.press("Mark cells")
         me.choose("The cell that I click is", "An obstacle")
         me.click(*alike[0])
