@@ -250,9 +250,9 @@ def test_a_round_on_a_device_finishes_by_the_packs_screen(project):
 @pytest.mark.real_model
 def test_three_personas_play_against_a_real_model(project):
     player = {"model_url": os.environ["TEST_MODEL_URL"], "model_timeout": 300}
-    project.set(player=player, criteria={"moves": 1}, limits={"closing": 600}, questions=["Was it fun?"])
+    project.set(player=player, criteria={"moves": 0}, limits={"closing": 600}, questions=["Was it fun?"])
     done = subprocess.run(["tapsight", "playtest", "run", project.config, "--json"], capture_output=True, text=True)
     summary = json.loads(done.stdout)
     assert (summary["verdict"], done.returncode) == ("FAIL", 1)
     for play in summary["plays"]:
-        assert (play["moves"], len(play["answers"]), play["isolation"]) == (2, 1, "verified"), play
+        assert (play["moves"], len(play["answers"]), play["isolation"]) == (1, 1, "verified"), play
