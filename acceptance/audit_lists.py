@@ -3,6 +3,7 @@
 import base64
 import csv
 import html
+import json
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -43,6 +44,44 @@ table { width: 100%; border-collapse: collapse; background: #fff; color: #111; f
 th { position: sticky; top: 0; background: #ccd; text-align: left } th, td { padding: 6px 10px; border-bottom: 1px solid #ddd }
 td:nth-child(n + 4) { text-align: right }
 main { height: 330px; margin: 0 30px; overflow-y: auto }
+"""
+
+# As a game draws a list: over scenery that stays, with no DOM and no wheel, gliding, and springing back at its ends.
+CANVAS = """
+document.body.innerHTML = "<canvas style='display: block; width: 100vw; height: 100vh; touch-action: none'>";
+const canvas = document.querySelector("canvas"), pen = canvas.getContext("2d"), [W, H] = [innerWidth, innerHeight];
+[canvas.width, canvas.height] = [W * devicePixelRatio, H * devicePixelRatio];
+pen.scale(devicePixelRatio, devicePixelRatio);
+const end = ROWS.length * 62 - (H - 60);
+let at = 400, speed = 0, held = null, travel = 0;
+function say(text, x, y, align, colour) {
+  Object.assign(pen, { textAlign: align, fillStyle: colour, strokeStyle: "#210", lineWidth: 3, lineJoin: "round" });
+  pen.strokeText(text, x, y), pen.fillText(text, x, y);
+}
+function draw() {
+  for (let y = 0; y < H; y += 40) pen.fillStyle = `hsl(${y / 3 + 150} 50% 40%)`, pen.fillRect(0, y, W, 40);
+  pen.font = "bold 18px 'DejaVu Sans', 'VL PGothic'";
+  ROWS.forEach((row, index) => {
+    const y = 60 + index * 62 - at;
+    if (y < -62 || y > H) return;
+    pen.fillStyle = "#0006", pen.fillRect(20, y, W - 40, 54);
+    pen.fillStyle = "#3a4", pen.fillRect(W - 130, y + 9, 100, 36);
+    say(row.name, 36, y + 34, "left", "#fff"), say("x" + row.stock, W - 150, y + 34, "right", "#adf");
+    say(row.price.toLocaleString("en"), W - 80, y + 34, "center", "#fe8");
+  });
+  pen.fillStyle = "#624", pen.fillRect(0, 0, W, 56), say("Shop", W / 2, 36, "center", "#fff");
+}
+onpointerdown = ({ x, y }) => {
+  held = y, travel = 0;
+  if (x > W - 130 && x < W - 30 && (y - 60 + at + 53) % 62 < 36) fetch("/pressed");
+};
+onpointermove = ({ y }) => { if (held !== null) at += held - y, travel += held - y, held = y, draw(); };
+onpointerup = () => { held = null, speed = travel * (0.01 + 0.05 * Math.abs(Math.sin(at))); };
+setInterval(() => {
+  const past = at - Math.max(0, Math.min(end, at));
+  if (held === null && Math.abs(speed) + Math.abs(past) > 0.1) at += speed - past / 4, speed *= past ? 0.5 : 0.9, draw();
+}, 16);
+draw();
 """
 
 
@@ -110,7 +149,7 @@ def faults(findings: ts.Findings) -> list[Fault]:
 
 
 def page(shape: str, rows: Sequence[Row], script: str = "") -> str:
-    """Any click is counted in the title, and by a request for /pressed."""
+    """A press on a button is told by a request for /pressed."""
 
     def card(at: int, row: Row) -> str:
         name, price = html.escape(row["name"]), f"<span class=price>¥{row['price']:,}</span>"
@@ -120,6 +159,8 @@ def page(shape: str, rows: Sequence[Row], script: str = "") -> str:
         heading = f"<h2>Aisle {at // 7 + 1}</h2>" * (shape == "uneven" and at % 7 == 0)
         return f"{heading}<div class=row><div>{name}<small>{about}</small></div>{price}<button>Buy</button></div>"
 
+    if shape == "canvas":
+        return page("cards", [], f"const ROWS = {json.dumps(rows)};{CANVAS}")
     cards = "".join(card(at, row) for at, row in enumerate(rows))
     cells = "".join(
         f"<tr><td>{row['id']}<td>{html.escape(row['name'])}<td>{row['kind']}<td>{row['price']:,}<td>{row['stock']}"
