@@ -27,7 +27,13 @@ WORDS = {
     ),
 }
 KINDS = {"en": ["Common", "Rare", "Epic", "Legend"], "ja": ["ノーマル", "レア", "激レア", "伝説"]}
-PHRASES = ["Forged in the north.", "It hums at night.", "A gift from the guild.", "Handle it with care.", "Never rusts."]
+PHRASES = [
+    "Forged in the north.",
+    "It hums at night.",
+    "A gift from the guild.",
+    "Handle it with care.",
+    "Never rusts.",
+]
 
 STYLE = """
 body { margin: 0; font: 17px "DejaVu Sans", "VL PGothic", sans-serif; background: #20242e; color: #eee }

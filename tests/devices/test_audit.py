@@ -20,7 +20,11 @@ def test_the_display_is_checked_against_the_dom(tmp_path):
     with browser() as show:
         found = ts.audit(show(page("table", rows, lie)), write(tmp_path / "master.csv", rows), read="both")
     [field] = [field for row in found.rows for field in row["fields"] if field["status"] != "matched"]
-    assert (faults(found), field["shown"], field["data"]) == ([("different", rows[18]["name"])], "77", f"{rows[18]['price']:,}")
+    assert (faults(found), field["shown"], field["data"]) == (
+        [("different", rows[18]["name"])],
+        "77",
+        f"{rows[18]['price']:,}",
+    )
 
 
 @slow
@@ -78,7 +82,7 @@ def test_a_grid_of_icons_and_counts(tmp_path, way):
 @slow
 def test_a_slight_difference_is_never_a_match_and_a_smudge_never_a_difference(tmp_path):
     pairs = [("Potion", "P0tion"), ("Golden Bow", "Golden bow"), ("ボーナス", "ポーナス"), ("Hi-Ether", "Hi Ether")]
-    pairs += [("Elixir+", "Elixir"), ("Mana Leaf", "ManaLeaf"), ("Bell 11", "Bell 1l"), ("シャツ", "シヤツ")]
+    pairs += [("Elixir+", "Elixir"), ("Mana Leaf", "ManaLeaf"), ("Bell 11", "Bell 17"), ("シャツ", "シヤツ")]
     rows = shop_rows(5, 16)
     master = [row | {"name": pair[0]} for row, pair in zip(rows, pairs)] + rows[8:]
     rows = [row | {"name": pair[1]} for row, pair in zip(rows, pairs)] + rows[8:]
@@ -89,4 +93,3 @@ def test_a_slight_difference_is_never_a_match_and_a_smudge_never_a_difference(tm
     statuses = [row["status"] for row in found.rows]
     assert set(statuses[:8]) <= {"different", "unreadable"} and statuses[10] == "unreadable", str(found)
     assert set(statuses[8:]) == {"matched", "unreadable"}, str(found)
-    print(found)

@@ -44,13 +44,18 @@ SAVINGS = {
     "old Mac lines": text(lineterminator="\r"),
     "all in quotes": text(quoting=csv.QUOTE_ALL),
     "Excel's hint": "sep=|\n" + text(delimiter="|"),
-    "German": text([[*row[:2], f"{row[2]:_}".replace("_", "."), str(row[3]).replace(".", ",")] for row in CELLS], delimiter=";"),
+    "German": text(
+        [[*row[:2], f"{row[2]:_}".replace("_", "."), str(row[3]).replace(".", ",")] for row in CELLS], delimiter=";"
+    ),
     "a title": "Shop master,,,\nExported,2024-01-05,,\n,,,\n" + text(),
-    "empty rows and columns": "\n\n" + text([["", *row, ""] for row in CELLS], ["", *HEADER, ""]).replace("\n", "\n,,,,,\n\n"),
+    "empty rows and columns": "\n\n"
+    + text([["", *row, ""] for row in CELLS], ["", *HEADER, ""]).replace("\n", "\n,,,,,\n\n"),
     "full width": text().translate(WIDE),
     "money": text([[*row[:2], f"¥{row[2]:,}", row[3]] for row in CELLS]),
     "kept as text": text([[f'="{row[0]:03}"', f" {row[1]} ", *row[2:]] for row in CELLS]),
-    "types, a heading and a total": text([["int", "string", "int", "float"], ["Weapons"], *CELLS, ["Total", "", 16292]]),
+    "types, a heading and a total": text(
+        [["int", "string", "int", "float"], ["Weapons"], *CELLS, ["Total", "", 16292]]
+    ),
     "JSON": json.dumps({"items": ROWS}),
 }
 
@@ -131,7 +136,9 @@ def test_a_formula_counts_by_its_saved_result_and_one_with_none_is_named(tmp_pat
     saved = io.BytesIO()
     with zipfile.ZipFile(tmp_path / "master") as old, zipfile.ZipFile(saved, "w") as new:
         for name in old.namelist():
-            new.writestr(name, old.read(name).replace(b"</f><v />", b"</f><v>0.3</v>").replace(b"<v></v>", b"<v>0.3</v>"))
+            new.writestr(
+                name, old.read(name).replace(b"</f><v />", b"</f><v>0.3</v>").replace(b"<v></v>", b"<v>0.3</v>")
+            )
     assert audit(tmp_path, saved.getvalue(), SHOP).passed
 
 
@@ -166,7 +173,9 @@ def test_identical_rows_count_each_in_any_order(tmp_path):
 
 def test_text_stays_text_in_the_report(tmp_path):
     names = ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "a;=2+2", '<img src=x onerror="alert(1)">', "</table><script>"]
-    found = audit(tmp_path, text([[name, -5] for name in names], ["=name", "<b>"]), [{"=name": name, "<b>": -6} for name in names])
+    found = audit(
+        tmp_path, text([[name, -5] for name in names], ["=name", "<b>"]), [{"=name": name, "<b>": -6} for name in names]
+    )
     cells = [cell for row in csv.reader(found.report.with_suffix(".csv").open(encoding="utf-8-sig")) for cell in row]
     assert {"'=1+1", "a;'=2+2", "-5"} <= set(cells)
     assert {cell for cell in cells if cell.startswith(tuple("=+-@"))} == {"-5", "-6"}

@@ -30,7 +30,9 @@ def test_planted_faults_are_found_from_pixels_in_a_list_that_glides_and_starts_h
 def test_the_command_checks_the_screen_and_the_games_own_rows(tmp_path):
     rows = sample_rows(1, 20)
     write(tmp_path / "master.csv", [row | {"weight": 7 * row["no"]} for row in rows])
-    (tmp_path / "rows.json").write_text(json.dumps([row | {"weight": 7 * row["no"] + (row["no"] == 5)} for row in rows]))
+    (tmp_path / "rows.json").write_text(
+        json.dumps([row | {"weight": 7 * row["no"] + (row["no"] == 5)} for row in rows])
+    )
     command = "tapsight audit --device sample:1@360x640,start=items,rows=20,elements --master master.csv --json".split()
     alone = subprocess.run(command, cwd=tmp_path, capture_output=True)
     assert (alone.returncode, json.loads(alone.stdout)["unchecked"]) == (0, ["weight"])
@@ -46,7 +48,9 @@ def test_a_rows_own_page_is_read_and_closed(tmp_path):
     found = ts.audit(shown, write(tmp_path / "master.csv", rows), detail=True, out=tmp_path / "run")
     [row] = found.different
     assert [field["column"] for field in row["fields"] if field["status"] == "different"] == ["count", "count (detail)"]
-    assert (len(found.matched), shown.truth().screen) == (11, "items") and (tmp_path / "run" / row["detail_crop"]).exists()
+    assert (len(found.matched), shown.truth().screen) == (11, "items") and (
+        tmp_path / "run" / row["detail_crop"]
+    ).exists()
 
 
 def test_rows_past_a_freeze_are_not_called_missing(tmp_path):

@@ -23,6 +23,8 @@ const OTHER_PAGES: usize = 2;
 /// The share of the readings that must agree for a match, and for a difference.
 const MATCHING: f32 = 0.66;
 const DIFFERING: f32 = 0.8;
+/// Clean words in four fonts were all read with more confidence than this.
+const GUESS: f32 = 0.72;
 /// The confidence that all readings need, to tell characters apart that are easily confused.
 const CERTAIN: f32 = 0.95;
 /// What is left of a right reading's confidence where it has `x` for `×`, and where it has `I` or `l`.
@@ -141,7 +143,11 @@ impl Field {
             && !matches!(likeness, Likeness::Blurred(_) if form.kind == Kind::Number);
         // Art where nothing is expected reads as scraps.
         let is_blank = value.text.is_empty() && !self.is_exact && (!self.is_legible(form) || best.is_empty());
+        // The recogniser leans toward words, and what is left of `P0tion` is a `Potion` that it is not sure of.
+        let is_word = form.kind == Kind::Text && value.text.is_ascii() && !value.text.contains(['I', 'l']);
+        let is_guess = is_word && same > 0 && self.readings.iter().map(trust).sum::<f32>() < GUESS * all as f32;
         let (status, note) = match likeness {
+            _ if is_guess && !is_blank => (Status::Unreadable, "it reads as expected, but not surely"),
             _ if all > 0 && (same as f32 >= MATCHING * all as f32 || is_twin || only_blurs) || is_blank => {
                 (Status::Matched, "")
             }

@@ -31,7 +31,7 @@ pub struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     pub fn new(reader: Reader<'a>, table: &'a Table, both: bool) -> Self {
-        let strip = Strip::new(reader.album, &table.words());
+        let strip = Strip::new(reader.album, table.words());
         Self { is_told: strip.cells.iter().any(|cell| cell.line.origin == Origin::Told), reader, strip, table, both }
     }
 
@@ -200,15 +200,16 @@ impl<'a> Sheet<'a> {
             let Some(values) = master.map(|master| &self.table.rows[master]) else {
                 let status =
                     if field.is_legible(form) || slot.presence < ALWAYS { Status::Extra } else { Status::Unreadable };
-                checks.push((
-                    slot.column,
-                    Check { column, shown: form.shown(field.best(form)).into(), status, ..Check::default() },
-                ));
+                let whole = cell.filter(|_| slot.wraps).and_then(|cell| self.strip.unwrapped(cell));
+                let shown = whole.unwrap_or_else(|| form.shown(field.best(form)).into());
+                checks.push((slot.column, Check { column, shown, status, ..Check::default() }));
                 continue;
             };
             let value = &values[slot.column];
             if !field.is_plainly(form, value) {
-                field = self.elsewhere(slot, row, *cell, value, taken).map_or(field, |cell| of_cell(&cell));
+                field = self
+                    .elsewhere((slot, slots.iter().any(|it| it.wraps)), row, *cell, value, taken)
+                    .map_or(field, |cell| of_cell(&cell));
             }
             let mut verdict = field.judge(self.reader, form, value)?;
             if verdict.status != Status::Matched && !field.is_exact {
@@ -277,16 +278,27 @@ impl<'a> Sheet<'a> {
 
     /// A better cell for a field that is not as expected: itself with the lines that go on from it, or in a row whose
     /// parts move, another in its column.
-    fn elsewhere(&self, slot: &Slot, row: &Row, cell: Option<usize>, value: &Value, taken: &[bool]) -> Option<Cell> {
+    fn elsewhere(
+        &self,
+        (slot, may_move): (&Slot, bool),
+        row: &Row,
+        cell: Option<usize>,
+        value: &Value,
+        taken: &[bool],
+    ) -> Option<Cell> {
         let (strip, form) = (&self.strip, &slot.form);
         let is_it = |at: usize| !taken[at] && form.compare(&strip.cells[at].line.text, value, false) == Likeness::Same;
-        if let Some(at) = slot.pick(strip, &row.seat, slot.reach.clone(), is_it).filter(|_| !slot.is_rigid) {
+        let reach = slot.reach.start..if may_move { f32::MAX } else { slot.reach.end };
+        if let Some(at) = slot.pick(strip, &row.seat, reach, is_it).filter(|_| may_move || !slot.is_rigid) {
             return Some(strip.cells[at].clone());
         }
         let distance = |cell: &Cell| strsim::levenshtein(&form.key(&cell.line.text), &key(&value.text));
         let (mut best, mut used) = (strip.cells[cell.filter(|_| form.kind == Kind::Text)?].clone(), Vec::new());
         loop {
-            let longer = strip.around(&best).filter(|at| !taken[*at] && !used.contains(at)).filter_map(|at| {
+            // The next field may have taken the second line for its own.
+            let is_free =
+                |at: &usize| (!taken[*at] || row.cells.contains(&Some(*at))) && Some(*at) != cell && !used.contains(at);
+            let longer = strip.around(&best).filter(is_free).filter_map(|at| {
                 let other = &strip.cells[at];
                 Some((
                     at,

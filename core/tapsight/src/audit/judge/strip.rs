@@ -10,6 +10,8 @@ use crate::audit::walk::eyes::{Line, Origin};
 
 /// The widest gap within one text, between its lines and between the pieces of a line, in its heights.
 const GAP: f32 = 0.7;
+/// A line with less of another's height is in smaller type.
+const SAME_TYPE: f32 = 0.75;
 /// The most lines of one text.
 const MAX_LINES: usize = 12;
 
@@ -54,18 +56,22 @@ pub struct Strip {
     pub cells: Vec<Cell>,
     /// What the pixels say, where the cells are elements.
     checks: Vec<Line>,
+    /// The keys of the texts that are expected.
+    words: BTreeSet<String>,
 }
 
 impl Strip {
-    /// `words` are the keys of the texts that are expected.
-    pub fn new(album: &Album, words: &BTreeSet<String>) -> Self {
+    pub fn new(album: &Album, words: BTreeSet<String>) -> Self {
         let (checks, lines): (Vec<_>, Vec<_>) =
             album.stitch().into_iter().partition(|line| line.origin == Origin::Check);
-        let mut strip =
-            Self { cells: lines.into_iter().map(|line| Cell { parts: vec![line.rect], line }).collect(), checks };
+        let mut strip = Self {
+            cells: lines.into_iter().map(|line| Cell { parts: vec![line.rect], line }).collect(),
+            checks,
+            words,
+        };
         let mut used = vec![false; strip.cells.len()];
         for first in 0..used.len() {
-            if let Some((cell, rest)) = strip.complete(first, words, &used).filter(|_| !used[first]) {
+            if let Some((cell, rest)) = strip.complete(first, &used).filter(|_| !used[first]) {
                 rest.into_iter().for_each(|at| used[at] = true);
                 strip.cells[first] = cell;
             }
@@ -77,10 +83,10 @@ impl Strip {
     }
 
     /// The longest expected text that starts with the cell `first` and goes on past it, and the cells that it takes.
-    fn complete(&self, first: usize, words: &BTreeSet<String>, used: &[bool]) -> Option<(Cell, Vec<usize>)> {
+    fn complete(&self, first: usize, used: &[bool]) -> Option<(Cell, Vec<usize>)> {
         let begins = |cell: &Cell| {
             let start = key(&cell.line.text);
-            words.range(start.clone()..).next().is_some_and(|word| word.starts_with(&start))
+            self.words.range(start.clone()..).next().is_some_and(|word| word.starts_with(&start))
         };
         let (mut cell, mut taken, mut best) = (self.cells[first].clone(), Vec::new(), None);
         while taken.len() < MAX_LINES && begins(&cell) {
@@ -90,11 +96,22 @@ impl Strip {
             let Some((at, longer)) = longer.find(|(_, longer)| begins(longer)) else { break };
             taken.push(at);
             cell = longer;
-            if words.contains(&key(&cell.line.text)) {
+            if self.words.contains(&key(&cell.line.text)) {
                 best = Some((cell.clone(), taken.clone()));
             }
         }
         best
+    }
+
+    /// The text of a cell with the line in the same type that goes on from it, if there is one.
+    pub fn unwrapped(&self, at: usize) -> Option<String> {
+        let cell = &self.cells[at];
+        let goes_on = |next: &&Cell| {
+            cell.leads_to(next)
+                && next.height() > SAME_TYPE * cell.height()
+                && !self.words.contains(&key(&next.line.text))
+        };
+        Some(cell.joined(self.cells[self.around(cell)].iter().find(goes_on)?).line.text)
     }
 
     /// The cells whose tops are in this span.
