@@ -18,12 +18,12 @@ Fault = tuple[str, str]
 
 WORDS = {
     "en": (
-        "Iron Silver Golden Ancient Frost Ember Storm Forest Lunar Coral Royal Shadow Mystic Holy Wild Crystal".split(),
-        "Sword Shield Ring Potion Bow Helm Cloak Staff Amulet Boots Dagger Scroll Lance Gloves Orb Hammer".split(),
+        "Iron Silver Golden Ancient Frost Ember Storm Forest Lunar Coral Royal Shadow Mystic Holy Wild Crystal",
+        "Sword Shield Ring Potion Bow Helm Cloak Staff Amulet Boots Dagger Scroll Lance Gloves Orb Hammer",
     ),
     "ja": (
-        "鉄の 銀の 黄金の 古代の 氷の 炎の 嵐の 森の 月光の 深海の 王家の 闇の 神秘の 聖なる 勇者の 水晶の".split(),
-        "剣 盾 指輪 ポーション 弓 兜 マント 杖 お守り ブーツ 短剣 巻物 ランス グローブ オーブ ハンマー".split(),
+        "鉄の 銀の 黄金の 古代の 氷の 炎の 嵐の 森の 月光の 深海の 王家の 闇の 神秘の 聖なる 勇者の 水晶の",
+        "剣 盾 指輪 ポーション 弓 兜 マント 杖 お守り ブーツ 短剣 巻物 ランス グローブ オーブ ハンマー",
     ),
 }
 KINDS = {"en": ["Common", "Rare", "Epic", "Legend"], "ja": ["ノーマル", "レア", "激レア", "伝説"]}
@@ -40,14 +40,16 @@ body { margin: 0; font: 17px "DejaVu Sans", "VL PGothic", sans-serif; background
 header, footer { position: sticky; padding: 14px; background: #3a2f66; font-size: 21px; z-index: 2 }
 header { top: 0 } footer { bottom: 0 }
 h2 { position: sticky; top: 52px; margin: 0; padding: 6px 14px; background: #111; font-size: 14px; color: #9cf }
-.row { display: flex; align-items: center; gap: 14px; margin: 8px; padding: 12px; background: #333a4a; border-radius: 8px }
-.row div { flex: 1 } small { display: block; color: #aab; font-size: 14px; margin-top: 4px }
+.row { display: flex; align-items: center; gap: 14px; margin: 8px; padding: 12px; background: #333a4a }
+.row { border-radius: 8px } .row div { flex: 1 }
+small { display: block; color: #aab; font-size: 14px; margin-top: 4px }
 .price { color: #fd6; width: 84px; text-align: right } button { font: inherit; padding: 6px 10px }
 .grid { display: grid; grid-template-columns: repeat(3, 1fr) }
 .grid .row { flex-direction: column; gap: 6px; text-align: center; font-size: 15px } .grid .price { text-align: center }
 .grid i { width: 56px; height: 56px; border-radius: 12px; background: #58a }
 table { width: 100%; border-collapse: collapse; background: #fff; color: #111; font-size: 15px }
-th { position: sticky; top: 0; background: #ccd; text-align: left } th, td { padding: 6px 10px; border-bottom: 1px solid #ddd }
+th { position: sticky; top: 0; background: #ccd; text-align: left }
+th, td { padding: 6px 10px; border-bottom: 1px solid #ddd }
 td:nth-child(n + 4) { text-align: right }
 main { height: 330px; margin: 0 30px; overflow-y: auto }
 """
@@ -85,7 +87,8 @@ onpointermove = ({ y }) => { if (held !== null) at += held - y, travel += held -
 onpointerup = () => { held = null, speed = travel * (0.01 + 0.05 * Math.abs(Math.sin(at))); };
 setInterval(() => {
   const past = at - Math.max(0, Math.min(end, at));
-  if (held === null && Math.abs(speed) + Math.abs(past) > 0.1) at += speed - past / 4, speed *= past ? 0.5 : 0.9, draw();
+  if (held !== null || Math.abs(speed) + Math.abs(past) <= 0.1) return;
+  at += speed - past / 4, speed *= past ? 0.5 : 0.9, draw();
 }, 16);
 draw();
 """
@@ -101,7 +104,8 @@ def write(path: Path, rows: Sequence[Row]) -> Path:
 
 def sample_rows(seed: int, count: int, language: Any = "en") -> list[Row]:
     """By the game's own word."""
-    game, found = ts.SampleGame(seed, size=(240, 480), language=language, start="items", rows=count), {}
+    game = ts.SampleGame(seed, size=(240, 480), language=language, start="items", rows=count)
+    found: dict[int, Row] = {}
     while len(found) < count:
         for element in game.truth().elements:
             if element["name"].startswith("item-"):
@@ -112,7 +116,7 @@ def sample_rows(seed: int, count: int, language: Any = "en") -> list[Row]:
 
 
 def shop_rows(seed: int, count: int, language: str = "en") -> list[Row]:
-    rng, (firsts, seconds) = random.Random(seed), WORDS[language]
+    rng, (firsts, seconds) = random.Random(seed), (words.split() for words in WORDS[language])
     names = [first + " " * (language == "en") + second for first in firsts for second in seconds]
     return [
         {

@@ -1,4 +1,4 @@
-"""Plants 20 faults in long lists that glide, and checks that an audit finds those alone, in time that grows with the rows."""
+"""Plants 20 faults in long lists that glide. An audit must find those alone, in time that grows with the rows."""
 
 import sys
 import tempfile

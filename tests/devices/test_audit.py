@@ -16,7 +16,8 @@ def test_the_display_is_checked_against_the_dom(tmp_path):
     # The page draws another price over one that the DOM has right.
     lie = """const style = document.head.appendChild(document.createElement("style"));
         style.textContent = `tr:nth-child(19) td:nth-child(4) { position: relative }
-        tr:nth-child(19) td:nth-child(4)::after { content: "77"; position: absolute; inset: 6px 10px; background: #fff }`"""
+        tr:nth-child(19) td:nth-child(4)::after { content: "77"; position: absolute;
+        inset: 6px 10px; background: #fff }`"""
     with browser() as show:
         found = ts.audit(show(page("table", rows, lie)), write(tmp_path / "master.csv", rows), read="both")
     [field] = [field for row in found.rows for field in row["fields"] if field["status"] != "matched"]
@@ -84,8 +85,8 @@ def test_a_slight_difference_is_never_a_match_and_a_smudge_never_a_difference(tm
     pairs = [("Potion", "P0tion"), ("Golden Bow", "Golden bow"), ("ボーナス", "ポーナス"), ("Hi-Ether", "Hi Ether")]
     pairs += [("Elixir+", "Elixir"), ("Mana Leaf", "ManaLeaf"), ("Bell 11", "Bell 17"), ("シャツ", "シヤツ")]
     rows = shop_rows(5, 16)
-    master = [row | {"name": pair[0]} for row, pair in zip(rows, pairs)] + rows[8:]
-    rows = [row | {"name": pair[1]} for row, pair in zip(rows, pairs)] + rows[8:]
+    master = [row | {"name": pair[0]} for row, pair in zip(rows[:8], pairs, strict=True)] + rows[8:]
+    rows = [row | {"name": pair[1]} for row, pair in zip(rows[:8], pairs, strict=True)] + rows[8:]
     smudge = """const rows = document.querySelectorAll("tbody tr");
         rows[10].style.filter = "blur(5px)", rows[12].children[3].style.filter = "blur(2.5px)";"""
     with browser() as show:

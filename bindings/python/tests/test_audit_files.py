@@ -17,7 +17,7 @@ import tapsight as ts
 
 HEADER = ["ID", "名前", "Price", "Weight"]
 CELLS = [[1, "鉄の剣", 1200, 4.5], [2, "Shield, oak", 85, 12.25], [3, 'The "Ring"', 15000, 0.5], [4, "Key", 7, 1]]
-ROWS = [dict(zip(HEADER, row)) for row in CELLS]
+ROWS = [dict(zip(HEADER, row, strict=True)) for row in CELLS]
 
 
 def text(rows=CELLS, header=HEADER, **dialect):

@@ -33,7 +33,15 @@ def test_the_command_checks_the_screen_and_the_games_own_rows(tmp_path):
     (tmp_path / "rows.json").write_text(
         json.dumps([row | {"weight": 7 * row["no"] + (row["no"] == 5)} for row in rows])
     )
-    command = "tapsight audit --device sample:1@360x640,start=items,rows=20,elements --master master.csv --json".split()
+    command = [
+        "tapsight",
+        "audit",
+        "--device",
+        "sample:1@360x640,start=items,rows=20,elements",
+        "--master",
+        "master.csv",
+        "--json",
+    ]
     alone = subprocess.run(command, cwd=tmp_path, capture_output=True)
     assert (alone.returncode, json.loads(alone.stdout)["unchecked"]) == (0, ["weight"])
     both = subprocess.run([*command, "--rows", "rows.json"], cwd=tmp_path, capture_output=True)
