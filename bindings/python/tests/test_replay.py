@@ -216,6 +216,25 @@ def test_a_scene_is_tapped_through_until_its_exit(tmp_path):
     assert run.passed and (truth.accepted_inputs, truth.ignored_inputs, truth.screen) == (3, 0, "map")
 
 
+def test_taps_through_a_long_talk_become_one_segment(tmp_path):
+    person = Person(tmp_path, start="talk").tap("next-line", "next-line")
+    # Each character has two lines, so a second one's are recorded as if the first went on.
+    x, y, width, height = [it["box"] for it in person.game.truth().elements if it["name"][0].isdigit()][1]
+    person.game.tap((x + width / 2, y + height / 2))
+    script = person.tap("next-line", "next-line", "back").script()
+    assert (person.made["steps"], person.made["segments"]) == (3, 1)
+    run, truth = replay(script, start="talk", delays=True)
+    assert run.passed and (truth.accepted_inputs, truth.ignored_inputs, truth.screen) == (3, 0, "map")
+
+
+def test_a_tap_that_only_brings_a_popup_is_made_once_more(tmp_path):
+    person = Person(tmp_path, start="settings").tap("name", "close", "back")
+    tap, close, _, end = person.script().read_text().split("steps:\n")[1].split("\n\n")
+    (tmp_path / "script.yaml").write_text(f"version: 1\nsteps:\n{tap}\n{end}popups:\n{close}\n")
+    run, truth = replay(tmp_path / "script.yaml", start="settings")
+    assert (run.stop, truth.accepted_inputs, truth.ignored_inputs) == ("not_found", 4, 0)
+
+
 def checking(folder, check, reading="{box: [70, 72, 95, 36]}"):
     """Buys a hammer for 30 of 120 gems, between two readings."""
     script = Person(folder, start="shop").tap("buy-hammer").script(allow=["purchase"])

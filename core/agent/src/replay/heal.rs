@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tapsight_pack::words::Words;
 use tapsight_protocol::Healer;
 use tapsight_vision::marks::Source;
-use tapsight_vision::{Image, Mark, PixelFormat, Rect, Template};
+use tapsight_vision::{FindOptions, Image, Mark, PixelFormat, Rect, Template};
 
 use super::cue::{Cue, Known, Likeness, Sighting, Spot, only};
 use super::layout::face;
@@ -24,9 +24,12 @@ const SAME_WORDS: f32 = 0.8;
 const RELATED_WORDS: f32 = 0.5;
 /// A shape below this score is more likely scenery than a button.
 const LIKELY: f32 = 0.5;
-/// The least cosine of an icon that is drawn anew, at its place and elsewhere. One in other colours has 0.91 to 0.95,
-/// and another icon on the same button up to 0.91.
-const REDRAWN: (f32, f32) = (0.9, 0.94);
+/// The least cosine of an icon that is drawn anew. Another icon on the same button has up to 0.91.
+const REDRAWN: f32 = 0.94;
+/// The same where its pattern of light and dark is the patch's. An icon in other colours has 0.83 to 0.95.
+const RECOLOURED: f32 = 0.75;
+/// How far the sizes of two marks of one icon differ.
+const SAME_SIZE: f32 = 1.2;
 /// How many times as wide for its height, or as narrow, such a button may be.
 const SAME_SHAPE: f32 = 1.4;
 /// The most characters of a caption that a model is told.
@@ -90,10 +93,10 @@ fn by_words(cue: &Cue, seen: &Seen) -> Option<Spot> {
             .as_ref()
             .zip(cue.at())
             .is_some_and(|(screen, at)| screen.notes.marks.iter().all(|mark| !mark.contains(at)));
-    let ways: [&dyn Fn(&Mark) -> bool; 3] =
-        [&is_named, &|mark| says(mark) && mark.score >= LIKELY, &|mark| says(mark) && was_a_line];
-    let mark = ways.into_iter().find_map(|fits| only(marks(seen), |mark| !mark.behind && fits(mark)))?;
-    Some(on(cue, mark.rect, seen))
+    let ways: [&dyn Fn(&Mark) -> bool; 2] = [&is_named, &|mark| says(mark) && mark.score >= LIKELY];
+    let button = ways.into_iter().find_map(|fits| only(marks(seen), |mark| !mark.behind && fits(mark)));
+    let line = || only(&seen.scene.marks.as_ref()?.lines, |line| was_a_line && Words::new(&line.text).are(&wanted));
+    Some(on(cue, button.map(|mark| mark.rect).or_else(|| Some(line()?.rect))?, seen))
 }
 
 /// How like `screen` the words on `seen` make it, where both have any.
@@ -178,24 +181,28 @@ impl Run<'_> {
         let others = screen.landmarks.iter().filter(|(rect, _)| rect.intersect(then).is_none()).map(|(_, it)| it);
         let known: Vec<Template> = std::iter::once(patch).chain(others).cloned().collect();
         let faces: Vec<Rect> = spots.iter().flat_map(|spot| spot.rect).collect();
-        // Each face's cosine with the patch, or 0 where it is more like something else of the recorded screen.
-        let probe = move |lens: Lens<'_>| -> Option<Vec<f32>> {
+        let probe = move |lens: Lens<'_>| -> Option<Vec<bool>> {
             let crop = |face: &Rect| Some(lens.frame.crop(*face).ok()?.convert(PixelFormat::Rgb));
             let crops: Vec<Image> = faces.iter().map(crop).collect::<Option<_>>()?;
             let pictures: Vec<_> = known.iter().map(Template::image).chain(&crops).map(Image::frame).collect();
             let vectors = lens.embedder?.embed(&pictures).ok()?;
-            let (known, faces) = vectors.split_at(known.len());
-            let likeness = |face: &Vec<f32>| {
-                let cosine = |other: &Vec<f32>| face.iter().zip(other).map(|(a, b)| a * b).sum::<f32>();
-                let own = cosine(&known[0]);
-                if known[1..].iter().all(|other| cosine(other) < own) { own } else { 0.0 }
+            let has_pattern = |face: Rect| {
+                let (scale, region) = (face.height as f32 / then.height as f32, Some(face.grown(face.height, face.height)));
+                let sized = FindOptions::at_scale(scale / SAME_SIZE..=scale * SAME_SIZE);
+                let hit = known[0].find(lens.frame, &FindOptions { region, ignore_color: true, ..sized });
+                hit.ok().flatten().is_some_and(|hit| face.contains(hit.rect.center()))
             };
-            Some(faces.iter().map(likeness).collect())
+            let is_alike = |(face, vector): (&Rect, &Vec<f32>)| {
+                let cosine = |other: &Vec<f32>| vector.iter().zip(other).map(|(a, b)| a * b).sum::<f32>();
+                let own = cosine(&vectors[0]);
+                let is_nearest = vectors[1..known.len()].iter().all(|other| cosine(other) < own);
+                own >= REDRAWN && is_nearest || own >= RECOLOURED && has_pattern(*face)
+            };
+            Some(faces.iter().zip(&vectors[known.len()..]).map(is_alike).collect())
         };
-        let (_, cosines) = self.context.examine(Look::Glance, probe).await?;
-        let scored: Vec<(Spot, f32)> = spots.into_iter().zip(cosines.unwrap_or_default()).collect();
-        let is_alike = |(spot, cosine): &(Spot, f32)| *cosine >= if spot.moved { REDRAWN.1 } else { REDRAWN.0 };
-        Ok(only(&scored, is_alike).map(|(spot, _)| *spot))
+        let (_, verdicts) = self.context.examine(Look::Glance, probe).await?;
+        let judged: Vec<(Spot, bool)> = spots.into_iter().zip(verdicts.unwrap_or_default()).collect();
+        Ok(only(&judged, |(_, is_alike)| *is_alike).map(|(spot, _)| *spot))
     }
 
     /// The model picks among what the guards leave, and is then asked again about that pick alone.

@@ -120,7 +120,6 @@ impl<'a> Run<'a> {
         {
             self.context.link.notify(Notice::Secret(text.clone()));
         }
-        self.pointer = action.path().map(|(_, to)| to).or(self.pointer);
         let sent = self.context.link.send(action).await;
         if sent != Ok(false) {
             self.note_heal(line, &ready);

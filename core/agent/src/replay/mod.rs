@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use tapsight_pack::{BUILT_IN_GUARDS, Mission, Pack};
 use tapsight_protocol::{Choice, Event, Healer, Proof, Replayed, Stop};
-use tapsight_vision::{Error, Point, Result};
+use tapsight_vision::{Error, Result};
 
 pub use self::cue::{Cue, Known};
 use self::cue::{Likeness, Spot};
@@ -80,10 +80,9 @@ pub(crate) struct Run<'a> {
     readings: check::Readings,
     /// The input whose effect the next close look shows.
     open: Option<(Turn, Choice, Vec<String>)>,
-    /// The time and the line of the latest input, and where it left the pointer.
+    /// The time and the line of the latest input.
     acted: Duration,
     last: Option<&'a Line>,
-    pointer: Option<Point>,
 }
 
 impl Line {
@@ -125,7 +124,7 @@ impl Behaviour for Replay {
             let (outcome, acted) = (Replayed { steps: self.steps.len(), ..Replayed::default() }, context.link.now());
             let readings = check::Readings::new();
             let mut run =
-                Run { context, replay: self, outcome, readings, open: None, acted, last: None, pointer: None };
+                Run { context, replay: self, outcome, readings, open: None, acted, last: None };
             let ended = run.steps().await;
             run.wind_up().await;
             let verdict = ended.and_then(|()| run.verdict());

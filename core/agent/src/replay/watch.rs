@@ -27,6 +27,8 @@ const GLINT: f32 = 0.03;
 const MAX_REUSED: usize = 4;
 /// How far a pulsing button grows and shrinks.
 const PULSE: f32 = 1.1;
+/// How long a button is given to light up, or to go out.
+const HOVER: Duration = Duration::from_millis(900);
 /// Where the pointer is put out of the way, as parts of the screen. The corners stop a run on a desktop.
 const ASIDE: (f32, f32) = (0.01, 0.5);
 
@@ -171,7 +173,8 @@ impl Run<'_> {
         // The recording has two pictures, so the last input changed something there.
         let screens = cue.screen.as_ref().zip(watch.cues.get(1).and_then(|before| before.screen.as_ref()));
         let must_change = screens.is_some_and(|(own, before)| !Arc::ptr_eq(own, before));
-        let (mut first, mut last, mut read_at, mut hovered) = (None, None::<Sighting>, Duration::ZERO, false);
+        let (mut first, mut last, mut read_at, mut hover_at) = (None, None::<Sighting>, Duration::ZERO, Duration::ZERO);
+        let mut is_on_it = false;
         loop {
             let Glance { observation, sightings, popup } = self.glance(watch, Look::Glance).await?;
             let (own, now) = (sightings[0], self.now());
@@ -197,9 +200,9 @@ impl Run<'_> {
                 if let Some(ready) = self.confirm(watch).await? {
                     return Ok(Arrival::Ready(ready));
                 }
-            } else if own.likeness != Likeness::Other && !is_placed && !hovered && self.is_at_rest(&observation) {
-                hovered = true;
-                self.hover(cue, observation.size).await?;
+            } else if own.likeness != Likeness::Other && !is_placed && now >= hover_at && self.is_at_rest(&observation) {
+                (is_on_it, hover_at) = (!is_on_it, now + HOVER);
+                self.hover(cue, is_on_it, observation.size).await?;
             }
             if now >= deadline {
                 return Ok(Arrival::Late);
@@ -216,16 +219,13 @@ impl Run<'_> {
         Ok(is_right.then(|| Ready::as_recorded(watch.cue(), seen, own)).flatten())
     }
 
-    /// A button lights up under the pointer. It may have been recorded so, or be so now.
-    async fn hover(&mut self, cue: &Cue, (width, height): (usize, usize)) -> Flow<()> {
-        let (Some(screen), Some(rect)) = (cue.screen.clone(), cue.rect()) else { return Ok(()) };
-        let probe = move |lens: Lens<'_>| screen.project(rect.center(), lens.frame);
-        let (_, (onto, scale)): (_, (Point, f32)) = self.context.examine(Look::Glance, probe).await?;
-        let is_on_it = self.pointer.is_some_and(|at| {
-            (at.x - onto.x).abs() <= rect.width as f32 * scale && (at.y - onto.y).abs() <= rect.height as f32 * scale
-        });
-        let at = if is_on_it { Point::new(ASIDE.0 * width as f32, ASIDE.1 * height as f32) } else { onto };
-        self.pointer = Some(at);
+    /// A button lights up under the pointer. It may have been recorded so, or be so now, so the pointer goes `onto`
+    /// its place and aside in turn.
+    async fn hover(&mut self, cue: &Cue, onto: bool, (width, height): (usize, usize)) -> Flow<()> {
+        let (Some(screen), Some(_), Some(at)) = (cue.screen.clone(), &cue.patch, cue.at()) else { return Ok(()) };
+        let probe = move |lens: Lens<'_>| screen.project(at, lens.frame).0;
+        let aside = Point::new(ASIDE.0 * width as f32, ASIDE.1 * height as f32);
+        let at = if onto { self.context.examine(Look::Glance, probe).await?.1 } else { aside };
         self.context.link.send(Action::Hover { at }).await.map(drop)
     }
 

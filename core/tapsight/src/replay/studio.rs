@@ -197,13 +197,19 @@ impl Studio {
         if slide.is_some() && mark.filter(|mark| !is_row(mark)).is_none() {
             return target;
         }
+        // Lines that no mark has, or that one mark has many of, are the rows of a plain list.
+        let lines = shot.marks.lines.iter().filter(|line| line.rect.contains(at) && line.confidence >= SURE);
+        let line = lines.max_by_key(|line| line.rect.width).filter(|_| mark.is_none_or(|it| it.source == Source::Text));
         let square = |share: f32| around(at, (shot.part(share), shot.part(share)), frame.bounds());
         let rect = match mark {
+            _ if line.is_some() => line.map(|line| line.rect),
             Some(mark) if mark.source == Source::Text => Some(mark.rect),
             Some(mark) if mark.rect.height as f32 <= shot.part(LARGEST_PATCH) => Some(face(mark.rect)),
             _ => square(BARE_PATCH),
         };
-        if let Some(mark) = mark {
+        if let Some(line) = line {
+            target.text.clone_from(&line.text);
+        } else if let Some(mark) = mark {
             target.text = mark.text.clone().filter(|text| !Words::new(text).is_empty()).unwrap_or_default();
             let sign = mark.sign.filter(|sign| ["close", "back"].contains(&sign.name())).map(|sign| sign.name().into());
             target.name = sign.or(mark.name.clone()).unwrap_or_default();
