@@ -34,6 +34,18 @@ def faults(run: ts.Run, game: ts.SampleGame) -> dict[str, object]:
     return {name: value for name, value in found.items() if value}
 
 
+def minds_a_changed_button(script: Path) -> bool:
+    """With Next moved, each of its three steps heals. With Next removed, the first of them stops the replay."""
+    game = ts.SampleGame(21, size=SIZES[0], popups=True, delays=True, moved="next")
+    moved = ts.replay(script, game, save=False)
+    heals = [heal["name"] for heal in moved.healed] == ["Tap Next"] * 3 and set(faults(moved, game)) == {"healed"}
+    game = ts.SampleGame(22, size=SIZES[1], popups=True, delays=True, removed="next")
+    removed, truth = ts.replay(script, game, save=False), game.truth()
+    stops = removed.reason.startswith('step 4 "Tap Next"') and (truth.screen, truth.ignored_inputs) == ("won", 0)
+    print(f"moved: {moved}\nremoved: {removed}")
+    return heals and stops
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("seeds", nargs="*", type=int, default=range(1, 21))
@@ -51,8 +63,9 @@ def main() -> int:
                 popups = run.to_dict()["replay"]["dismissed"]
                 print(f"seed {seed} {size}: {len(run.steps)} inputs, {popups} pop-ups, {spent:.1f} s: {wrong or 'ok'}")
                 sys.stdout.flush()
+        minds = minds_a_changed_button(script)
     print(f"{failed} of {len(options.seeds) * len(SIZES)} replays failed")
-    return failed > 0
+    return failed > 0 or not minds
 
 
 if __name__ == "__main__":

@@ -187,7 +187,8 @@ impl Run<'_> {
             let pictures: Vec<_> = known.iter().map(Template::image).chain(&crops).map(Image::frame).collect();
             let vectors = lens.embedder?.embed(&pictures).ok()?;
             let has_pattern = |face: Rect| {
-                let (scale, region) = (face.height as f32 / then.height as f32, Some(face.grown(face.height, face.height)));
+                let (scale, region) =
+                    (face.height as f32 / then.height as f32, Some(face.grown(face.height, face.height)));
                 let sized = FindOptions::at_scale(scale / SAME_SIZE..=scale * SAME_SIZE);
                 let hit = known[0].find(lens.frame, &FindOptions { region, ignore_color: true, ..sized });
                 hit.ok().flatten().is_some_and(|hit| face.contains(hit.rect.center()))

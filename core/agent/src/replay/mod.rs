@@ -123,8 +123,7 @@ impl Behaviour for Replay {
         Box::pin(async move {
             let (outcome, acted) = (Replayed { steps: self.steps.len(), ..Replayed::default() }, context.link.now());
             let readings = check::Readings::new();
-            let mut run =
-                Run { context, replay: self, outcome, readings, open: None, acted, last: None };
+            let mut run = Run { context, replay: self, outcome, readings, open: None, acted, last: None };
             let ended = run.steps().await;
             run.wind_up().await;
             let verdict = ended.and_then(|()| run.verdict());

@@ -200,7 +200,8 @@ impl Run<'_> {
                 if let Some(ready) = self.confirm(watch).await? {
                     return Ok(Arrival::Ready(ready));
                 }
-            } else if own.likeness != Likeness::Other && !is_placed && now >= hover_at && self.is_at_rest(&observation) {
+            } else if own.likeness != Likeness::Other && !is_placed && now >= hover_at && self.is_at_rest(&observation)
+            {
                 (is_on_it, hover_at) = (!is_on_it, now + HOVER);
                 self.hover(cue, is_on_it, observation.size).await?;
             }
