@@ -12,6 +12,9 @@ use super::{Meaning, Taught, by_kind, icons};
 use crate::board::Kind;
 use crate::{Content, Frame};
 
+/// Unless one in this many of the things on a grid is a copy of a taught one, it is other art, such as a second skin, and
+/// the examples keep out of it.
+const COPIES_SHARE: usize = 6;
 /// From this [cost](Nearness::cost) on, an example says nothing about a cell.
 const UNRELATED: f32 = 8.8;
 /// The cost that takes one from the log odds.
@@ -28,6 +31,9 @@ const DRESSED_LEAD: f32 = 1.0;
 /// odds, as the examples speak for it too. Bonuses of two kinds look much alike, so those must be far closer.
 const SAME_KIND: f32 = 15.0;
 const DRESSED_SAME_KIND: f32 = 3.0;
+/// They do not speak for it from this gap in the core, 30 levels, and then the network must give better than even odds.
+const UNLIKE: f32 = 900.0;
+const UNLIKE_SAME_KIND: f32 = 8.0;
 /// The weight of that distance's logarithm, beside the examples' cost.
 const COMPANY: f32 = 1.3;
 /// A piece that the network is this sure of is not taken for an icon, unless it has been fooled by this game's icons.
@@ -69,6 +75,10 @@ impl Taught {
         let near =
             |(index, sight): (usize, &Sight)| Near(self.compare(&mut Probe::new(&sheet, index), &sight.look, weights));
         let all: Vec<Near> = sights.iter().enumerate().map(near).collect();
+        let filled = sights.iter().filter(|sight| sight.odds.hole < 0.5).count();
+        if all.iter().filter(|near| near.copies_something()).count() * COPIES_SHARE < filled {
+            return;
+        }
         let mut evidence = Vec::new();
         for (sight, near) in sights.iter_mut().zip(&all) {
             let doubted = self.has_icons || sight.odds.movable() < SURE_PIECE;
@@ -96,6 +106,10 @@ impl Taught {
 }
 
 impl Near {
+    fn copies_something(&self) -> bool {
+        self.0.iter().any(|((content, _), near)| *content != Content::Hole && near.is_copy())
+    }
+
     fn nearest(&self, content: Content) -> Option<&(Meaning, Nearness)> {
         self.0.iter().filter(|((own, _), _)| *own == content).min_by(|a, b| a.1.cost().total_cmp(&b.1.cost()))
     }
@@ -156,13 +170,18 @@ impl Near {
         };
         let costs = self.kinds().map(|(kind, near)| {
             let apart = apart(kind, near);
-            ((kind, apart), near.kind_cost() + COMPANY * (apart + LOOK_NOISE).ln())
+            let same_kind = if near.gap.core < UNLIKE { SAME_KIND } else { UNLIKE_SAME_KIND };
+            ((kind, apart, same_kind), near.kind_cost() + COMPANY * (apart + LOOK_NOISE).ln())
         });
+        // Where only a guess speaks for a bonus, a copy of a plain piece is of that piece's kind either way.
+        let guessed = self.nearest(content).is_some_and(|(_, near)| content == Content::Bonus && near.guessed);
+        let dressed = dressed && !(guessed && self.kinds().any(|(_, near)| near.is_copy()));
         let (reach, least_lead) = if dressed { (DRESSED_SAME_KIND, DRESSED_LEAD) } else { (SAME_KIND, LEAD) };
         match leader(costs) {
-            Some(((kind, apart), _, lead)) if apart < reach && lead > least_lead => Naming::Named(kind),
-            Some(((_, apart), ..)) if apart < SAME_KIND => Naming::Kindless,
-            _ => Naming::New,
+            Some(((_, apart, same_kind), ..)) if apart >= same_kind => Naming::New,
+            Some(((kind, apart, _), _, lead)) if apart < reach && lead > least_lead => Naming::Named(kind),
+            Some(_) => Naming::Kindless,
+            None => Naming::New,
         }
     }
 }

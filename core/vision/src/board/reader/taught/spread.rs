@@ -76,8 +76,16 @@ pub fn spread(frame: &Frame<'_>, board: &mut Board, marked: &[Option<Cell>]) -> 
     let mut costs = vec![None; seen.len()];
     for (index, mark) in marked.iter().enumerate().filter_map(|(index, mark)| Some((index, (*mark)?))) {
         let own = plain_kind(&seen[index]);
-        let near = cells.near(index, &all, by_own.entry(own).or_insert_with(|| weights_without(own)));
-        let same = near.into_iter().filter(|(_, near)| near.gap.core < reach).map(|(other, near)| (other, near.cost()));
+        let weights = &*by_own.entry(own).or_insert_with(|| weights_without(own));
+        let (mut near, far): (Vec<_>, Vec<_>) =
+            cells.near(index, &all, weights).into_iter().partition(|(_, near)| near.gap.core < reach);
+        // Twins that are drawn a fraction of a pixel apart may be too far from the mark, but not from a cell between.
+        let between: Vec<usize> = near.iter().map(|(other, _)| *other).collect();
+        near.extend(far.into_iter().filter(|(other, near)| {
+            near.gap.core < TWIN_SPREAD * reach
+                && cells.near(*other, &between, weights).iter().any(|(_, near)| near.gap.core < reach)
+        }));
+        let same = near.into_iter().map(|(other, near)| (other, near.cost()));
         for (other, cost) in same.chain([(index, f32::MIN)]) {
             if costs[other].is_none_or(|least| cost < least) {
                 (costs[other], board.cells[other]) = (Some(cost), mark);
