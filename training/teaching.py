@@ -18,10 +18,9 @@ import numpy as np
 
 import tapsight as ts
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
-from training.synth.games import Game, Level
-from training.synth.paint import Array, load_sets
-from training.synth.sheet import Content
+from .synth.games import Game, Level
+from .synth.paint import Array, load_sets
+from .synth.sheet import Content
 
 FIRST_SEED = 3 * 10**9  # the reader's constants were chosen on the games from 2 * 10**9 on
 SIZES = ((960, 540), (640, 360), (1280, 720))  # the first is taught
@@ -76,9 +75,9 @@ def next_correction(level: Level, cells: dict[Place, ts.Cell]) -> tuple[Place, s
     plain = places(level.content == Content.PIECE)
     names: dict[int, str] = {}
     shown = Counter((level.kinds[place], cells[place].name) for place in plain if cells[place].name)
-    for (kind, name), _ in shown.most_common():
-        if kind not in names and name not in names.values():
-            names[kind] = name
+    for (kind, called), _ in shown.most_common():
+        if kind not in names and called not in names.values():
+            names[kind] = called
     for place in plain + places(level.content != Content.PIECE):
         cell, content, kind = cells[place], level.content[place], level.kinds[place]
         name = names.get(kind, f"mine-{kind}") if kind >= 0 else None
@@ -148,13 +147,14 @@ def summary(title: str, total: Counter[str]) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("art", type=Path, help="the folder that fetch_art.py filled")
-    parser.add_argument("--more", type=int, default=40, help="further games, scored on fewer boards")
+    parser.add_argument("--more", type=int, default=30, help="further games, scored on fewer boards")
     options = parser.parse_args()
+    ts.set_threads(1)
     games = misread_games(count(FIRST_SEED), load_sets(options.art, ["emojione"]))
     first = sum((score(game, level, 100) for game, level in islice(games, 3)), Counter[str]())
     summary("the first three", first)
     if options.more:
-        summary("the next", sum((score(game, level, 8) for game, level in islice(games, options.more)), Counter[str]()))
+        summary("the next", sum((score(game, level, 6) for game, level in islice(games, options.more)), Counter[str]()))
     return int(first["after"] < 0.99 * first["boards"])
 
 
