@@ -6,7 +6,7 @@
 //! Later reads: the [`tracker`] knows the looks that have been named, and the networks run again only for a new one.
 //! The [`roster`] keeps kinds' numbers, and [`history`] and [`lessons`] correct what one frame cannot tell.
 //!
-//! Boards that a person has corrected are [`taught`], and overrule the cell network for the cells that look like theirs.
+//! Boards that a person has corrected are [`taught`], and overrule the cell network where a cell looks like theirs.
 
 mod deal;
 mod drift;

@@ -12,8 +12,8 @@ use super::{Meaning, Taught, by_kind, icons};
 use crate::board::Kind;
 use crate::{Content, Frame};
 
-/// Unless one in this many of the things on a grid is a copy of a taught one, it is other art, such as a second skin, and
-/// the examples keep out of it.
+/// Unless one in this many of the things on a grid is a copy of a taught one, it is other art, such as a second skin,
+/// and the examples keep out of it.
 const COPIES_SHARE: usize = 6;
 /// From this [cost](Nearness::cost) on, an example says nothing about a cell.
 const UNRELATED: f32 = 8.8;

@@ -2,8 +2,8 @@
 //! look like it, and leaves the others to them.
 //!
 //! [`patch`] compares pixels, and [`advice`] weighs that against the networks. [`guesses`] fills in what one board did
-//! not show, and [`sprites`] finds a board that the finder misses. [`marks`] makes a corrected board from a person's few
-//! corrections.
+//! not show, and [`sprites`] finds a board that the finder misses. [`marks`] makes a corrected board from a person's
+//! few corrections.
 
 mod advice;
 mod guesses;

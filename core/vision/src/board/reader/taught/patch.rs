@@ -197,7 +197,7 @@ impl Weights {
                 pairs += 1;
             }
         }
-        // Neighbouring pixels vary together, so the inverse of the variance would still let the ground outvote the piece.
+        // Neighbouring pixels vary together, so the variance's plain inverse would let the ground outvote the piece.
         let steadiness = |at: usize| (sums[at] / pairs.max(1) as f32 + NOISE).powf(-1.5);
         Self { core: falling(CORE_FALL, steadiness), ..plain }
     }
