@@ -30,7 +30,8 @@ def main() -> bool:
         screen.find("LTris")
         with ts.connect(f"x11:{screen.name}@LTris") as game:
             game.wait_for("New Game")
-            for caption in ["New Game", "Demo", "Start Game"]:
+            # "Demo" turns to a game that takes keys. Its tooltip hides the menu until the pointer is on the title.
+            for caption in ["New Game", "Demo", "LTris", "Start Game"]:
                 game.click_at(caption)
             right, took = [], []
             for piece in range(PIECES):

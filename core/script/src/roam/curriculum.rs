@@ -27,7 +27,7 @@ pub struct Task {
 }
 
 impl Roaming<'_> {
-    /// The next task, or `None` where the model sees nothing more to do. For a `given` one, only its check is asked for.
+    /// The next task, or `None` where the model sees nothing more to do. A `given` one needs only its check.
     pub(super) async fn propose(&mut self, given: Option<&str>) -> Flow<Option<Task>> {
         let mut prompt = self.briefing().await?;
         prompt.extend(self.roam.goal.iter().map(|goal| format!("The goal: {goal}\n")));

@@ -13,7 +13,7 @@ use crate::failure::{Failure, Outcome, unless_over};
 use crate::keys::{ARROWS, ESCAPE, LETTERS};
 use crate::walk::way_walked;
 
-/// What is tried after the arrows and W, A, S and D, where the pack lists no keys. None of them usually quits or confirms.
+/// What is tried after the arrows and W, A, S and D, where the pack lists no keys. They seldom quit or confirm.
 const USUAL: [&str; 6] = ["tab", "i", "m", "e", "f", "space"];
 /// Long enough for a step to show.
 const HOLD: Duration = Duration::from_millis(120);

@@ -61,22 +61,25 @@ impl Pilot<'_> {
             let stride = route.next(offset, if is_placed { reach } else { 0.0 }, size);
             self.stride(&steering, stride.way, stride.hold).await?;
             let (before, was) = (std::mem::replace(&mut seen, self.glance().await?), target.rect.center());
+            let stood = hero.rect.center();
             self.follow(&mut target, &seen, stride.expected * -1.0, route.view_follows).await?;
             self.follow(&mut hero, &seen, stride.expected, !route.view_follows).await?;
             let drift = Vector::between(target.rect.center(), was);
+            let mut moved = offset - Vector::between(hero.rect.center(), target.rect.center());
+            // A patch that was cut with a neighbour in it goes astray, so each step that is seen gives a new one.
+            if controls.hero.is_none()
+                && !route.view_follows
+                && !Route::is_a_move(drift.along(stride.way))
+                && let Some((from, to)) = mover(&before, &seen, stride.way)
+                && (hero.unseen > 0 || !Route::is_a_move(moved.along(stride.way)) || from.contains(stood))
+            {
+                (moved, hero) = (Vector::between(from.center(), to.center()), self.track(&seen, None, to).await?);
+            }
             // One hides the other as they meet, but so does a dialog.
             let is_covered = target.unseen > 0 && has_dialog(&seen);
             if target.unseen > MAX_UNSEEN || hero.unseen > MAX_UNSEEN || is_covered {
                 let lost = if target.unseen > 0 { title.as_str() } else { "the hero" };
                 return Err(Failure::Missed(format!("{lost} went out of sight on the way")));
-            }
-            let mut moved = offset - Vector::between(hero.rect.center(), target.rect.center());
-            if hero.is_supposed()
-                && !route.view_follows
-                && !Route::is_a_move(drift.along(stride.way))
-                && let Some((from, to)) = mover(&before, &seen, stride.way)
-            {
-                (moved, hero) = (Vector::between(from.center(), to.center()), self.track(&seen, None, to).await?);
             }
             route.learn(&stride, moved, drift);
             vain += usize::from(!route.has_moved());

@@ -22,8 +22,8 @@ const STILL: f32 = 0.75;
 const ALIKE: f32 = 0.6;
 /// Where more than this part of the screen has changed, more has happened than a step.
 const MOST_CHANGED: f32 = 0.25;
-/// A shape with a lower score comes and goes by itself.
-const LIKELY: f32 = 0.3;
+/// A shape with a lower score comes and goes by itself. A hero looks little like a button.
+const LIKELY: f32 = 0.1;
 
 enum Lead {
     Template(String),
