@@ -5,7 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 PATIENCE = 60_000
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
