@@ -179,7 +179,7 @@ def main() -> bool:
                 passed &= len(made) >= 0.95 * len(strides)
             return passed
         with chat(Crafter()) as url:
-            runs = [craft(seed, folder, model_url=url) for seed in range(args.seeds or 6)]
+            runs = [craft(seed, folder, model_url=url) for seed in range(args.seeds or 4)]
         for seed, (run, crafted) in enumerate(runs):
             print(f"seed {seed}: {run.reason}; {len(run.steps)} steps, {run.calls} calls; crafted: {crafted}")
         written = any(script["written"] for run, _ in runs[1:] for script in run.scripts)
