@@ -60,7 +60,7 @@ class Crafter:
     @staticmethod
     def bag(prompt: str) -> str:
         """The key that was seen to open the inventory."""
-        return re.findall(r'(\w+): opens "inventory"', prompt)[0]
+        return str(re.findall(r'(\w+): opens "inventory"', prompt)[0])
 
     def propose(self, prompt: str) -> Any:
         def holds(thing: str, count: int, key: str) -> dict[str, Any]:
