@@ -1,6 +1,7 @@
 """The `game` fixture, in a pytest of its own."""
 
 import os
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -66,3 +67,12 @@ def test_a_failure_gets_a_report_and_a_pass_leaves_nothing(tmp_path):
 def test_no_device_is_an_error_and_not_a_skip(tmp_path):
     said, cases = run_pytest(tmp_path, "-k", "passes")
     assert [type(it) for it in cases["test_passes"].result] == [Error] and "--tapsight-device" in said
+
+
+def test_a_device_that_is_not_there_is_an_error_that_keeps_its_password(tmp_path):
+    with socket.socket() as dead:
+        dead.bind(("127.0.0.1", 0))
+        device = f"webdriver:http://me:swordfish@127.0.0.1:{dead.getsockname()[1]}"
+        said, cases = run_pytest(tmp_path, "-k", "passes", "--tapsight-device", device)
+    assert [type(it) for it in cases["test_passes"].result] == [Error] and "DeviceError" in said
+    assert "swordfish" not in said + (tmp_path / "junit.xml").read_text("utf-8")

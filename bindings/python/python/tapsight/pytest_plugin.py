@@ -12,7 +12,7 @@ from typing import Any
 import pytest
 
 from ._native import Game, connect
-from .errors import DeviceError
+from .errors import DeviceError, TapsightError
 
 # Each is an option --tapsight-NAME, a variable TAPSIGHT_NAME and an ini key tapsight_NAME, in that order.
 SETTINGS = {
@@ -113,9 +113,11 @@ def _start(request: pytest.FixtureRequest, connection: _Connection) -> Game:
             game.restart(app, erase=reset == "erase")
         elif app and not ((connection.is_launched or is_sample) and game.app_state()[0] in ("foreground", "unknown")):
             game.launch(app)
-    except DeviceError:
-        connection.close()
-        raise
+    except TapsightError as error:
+        if isinstance(error, DeviceError):
+            connection.close()
+        # A traceback shows arguments, and a device's URL may hold a password.
+        raise pytest.fail.Exception(f"{type(error).__name__}: {error}", pytrace=False) from None
     connection.is_launched = True
     return game
 
