@@ -8,6 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from .._native import Picture, Suite, _Bench, set_threads
 from ..errors import DeviceError, ImageError
 
@@ -80,7 +82,9 @@ class ImageWorker:
             if isinstance(contents, OSError):
                 raise ImageError(f"cannot read {name}: {contents.strerror}")
             values[name] = value = self.look(picture := Picture(contents))
-            verdict, reason = "failed" if value is False else "passed", repr(value)[:SHOWN]
+            # A comparison of pixels gives NumPy's own False.
+            is_false = isinstance(value, bool | np.bool_) and not value
+            verdict, reason = "failed" if is_false else "passed", repr(value)[:SHOWN]
         except AssertionError as error:
             verdict, reason = "failed", str(error) or "an assertion failed"
         except Exception as error:  # The function is the caller's, and one bad image must not end the batch.
