@@ -18,7 +18,7 @@ pub use folder::{
 pub use frames::{encode_jpeg, encode_jpeg_at, frame_name};
 pub use inputs::decide_again;
 pub use junit::text as markup_text;
-pub use recorder::Recorder;
+pub use recorder::{Recorder, new_header};
 pub use report::{page, page_with_data, rebuild_report, served_page, static_page};
 pub use trace::{Trace, VERSION};
 pub use whole::write_whole;

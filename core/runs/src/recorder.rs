@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::Write;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use tapsight_agent::{PlayOptions, Reply};
 use tapsight_protocol::{Event, Header};
@@ -12,7 +12,13 @@ use crate::folder::{FRAMES, JUNIT, TRACE};
 use crate::inputs::Journal;
 use crate::lines::Writer;
 use crate::whole::replace;
-use crate::{Error, Result, RunFolder, encode_jpeg, junit, report};
+use crate::{Error, Result, RunFolder, VERSION, encode_jpeg, junit, report};
+
+/// The header of a run that begins now.
+pub fn new_header(task: Option<String>) -> Header {
+    let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    Header { version: VERSION, tapsight: env!("CARGO_PKG_VERSION").into(), started, task, ..Header::default() }
+}
 
 /// Fills a run's folder. Each event reaches the system as one whole line, after the frames that it names.
 #[derive(Debug)]
@@ -35,6 +41,11 @@ impl Recorder {
         let mut recorder = Self { folder, header: header.clone(), trace, journal, report };
         recorder.event(&Event::Run(header))?;
         Ok(recorder)
+    }
+
+    /// The same for a run that no agent plays, such as a person's.
+    pub fn named(folder: RunFolder, name: &str) -> Result<Self> {
+        Self::new(folder, new_header(Some(name.into())), &PlayOptions::default(), Some(name.into()))
     }
 
     /// Notes that the agent is polled.

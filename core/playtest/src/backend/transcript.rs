@@ -1,14 +1,13 @@
 //! The usual trace for a game of words, so that its play opens in the inspector. Each answer is drawn as a page.
 
-use std::time::{Instant, SystemTime};
+use std::time::Instant;
 
-use tapsight::agent::PlayOptions;
 use tapsight::overlay::text_outline;
-use tapsight::runs::{Recorder, RunFolder, VERSION, frame_name};
+use tapsight::runs::{Recorder, RunFolder, frame_name};
 use tapsight::text::TextLine;
 use tapsight::{
-    Action, Candidate, Choice, Chosen, Deed, Effect, Event, Header, Image, Marks, MissionEnd, Origin, Pick,
-    PixelFormat, Rect, Result, Step, Stop, Summary, Time, Usage,
+    Action, Candidate, Choice, Chosen, Deed, Effect, Event, Image, Marks, MissionEnd, Origin, Pick, PixelFormat, Rect,
+    Result, Step, Stop, Summary, Time, Usage,
 };
 use tiny_skia::{Color, FillRule, Paint, Pixmap, Transform};
 
@@ -35,14 +34,7 @@ pub struct Transcript {
 
 impl Transcript {
     pub fn new(game: Box<dyn Backend>, folder: RunFolder, first: &Turn) -> Result<Self> {
-        let header = Header {
-            version: VERSION,
-            tapsight: env!("CARGO_PKG_VERSION").into(),
-            started: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
-            task: Some(NAME.into()),
-            ..Header::default()
-        };
-        let recorder = Recorder::new(folder, header, &PlayOptions::default(), Some(NAME.into()))?;
+        let recorder = Recorder::named(folder, NAME)?;
         let (summary, started, latest, page) =
             (Summary::default(), Instant::now(), Turn::default(), Default::default());
         let mut transcript = Self { game, recorder, summary, started, latest, page, scenes: Vec::new() };

@@ -1,16 +1,15 @@
 //! A tester's calls as a run, so that a failed test has the same report as any other.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use tapsight_agent::PlayOptions;
-use tapsight_runs::{REPORT, Recorder, RunFolder, VERSION, frame_name};
+use tapsight_runs::{REPORT, Recorder, RunFolder, frame_name};
 
 use super::{Failure, Game};
 use crate::screen::changed_regions;
 use crate::{
-    Action, Candidate, Choice, Chosen, Deed, DeviceError, Effect, Event, Header, Image, MissionEnd, Origin, Pick,
-    Proof, Result, Step, Stop, Summary, View,
+    Action, Candidate, Choice, Chosen, Deed, DeviceError, Effect, Event, Image, MissionEnd, Origin, Pick, Proof,
+    Result, Step, Stop, Summary, View,
 };
 
 pub(super) struct Log {
@@ -77,15 +76,8 @@ impl Game {
     /// to a new one in `./tapsight-runs`.
     pub fn begin_report(&mut self, name: &str, folder: Option<&Path>) -> Result<()> {
         let folder = RunFolder::create(folder)?;
-        let header = Header {
-            version: VERSION,
-            tapsight: env!("CARGO_PKG_VERSION").into(),
-            started: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
-            task: Some(name.into()),
-            ..Header::default()
-        };
         let report = folder.path().join(REPORT);
-        let recorder = Recorder::new(folder, header, &PlayOptions::default(), Some(name.into()))?;
+        let recorder = Recorder::named(folder, name)?;
         let (began, summary) = (self.device.now(), Summary::default());
         let log = self.log.insert(Log { recorder, report, name: name.into(), began, summary, open: None });
         log.add(Event::Mission { name: name.into(), goal: "Do what the test says.".into(), attempt: 1 })

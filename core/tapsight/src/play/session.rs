@@ -1,13 +1,13 @@
 //! One run, driven from outside: frames and replies in, requests out, and the trace written on the way.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use tapsight_agent::behaviour::{Behaviour, Lens};
 use tapsight_agent::{Agent, Notice, PlayOptions, Reply, Request, Scene};
 use tapsight_pack::Pack;
 use tapsight_protocol::{Action, Event, Header, Jpeg, Summary, Time};
-use tapsight_runs::{Recorder, RunFolder, VERSION};
+use tapsight_runs::{Recorder, RunFolder, new_header};
 
 use super::cast::Cast;
 use super::drawing;
@@ -98,12 +98,9 @@ impl Session {
         let agent = agent.with_scripts(tapsight_script::run_pack_script);
         let behaviour = behaviour.map(|behaviour| behaviour.name());
         let header = Header {
-            version: VERSION,
-            tapsight: env!("CARGO_PKG_VERSION").into(),
-            started: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
             pack: Some(pack.manifest.name.clone()).filter(|name| !name.is_empty()),
-            task: behaviour.clone().or_else(|| options.task.name().map(String::from)),
             model,
+            ..new_header(behaviour.clone().or_else(|| options.task.name().map(String::from)))
         };
         let board_only = options.board_only(&pack);
         let note = match board_only {

@@ -3,14 +3,11 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use tapsight_agent::PlayOptions;
 use tapsight_protocol::person::HIDDEN;
-use tapsight_protocol::{
-    Candidate, Choice, Chosen, Deed, Effect, Event, Header, Input, Origin, Pick, Step, Summary, View,
-};
-use tapsight_runs::{Recorder, RunFolder, VERSION, frame_name};
+use tapsight_protocol::{Candidate, Choice, Chosen, Deed, Effect, Event, Input, Origin, Pick, Step, Summary, View};
+use tapsight_runs::{Recorder, RunFolder, frame_name};
 
 use crate::play::veil::Veil;
 use crate::{Action, Fingerprint, Image, MissionEnd, Point, Result, Stop, Time, Usage};
@@ -53,14 +50,7 @@ fn character(key: &str, hold_ms: u32) -> Option<String> {
 
 impl Scribe {
     pub fn new(folder: RunFolder, keep_text: bool) -> Result<Self> {
-        let header = Header {
-            version: VERSION,
-            tapsight: env!("CARGO_PKG_VERSION").into(),
-            started: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
-            task: Some(NAME.into()),
-            ..Header::default()
-        };
-        let mut recorder = Recorder::new(folder, header, &PlayOptions::default(), Some(NAME.into()))?;
+        let mut recorder = Recorder::named(folder, NAME)?;
         recorder.event(&Event::Mission { name: NAME.into(), goal: "Record a person's input.".into(), attempt: 1 })?;
         let (frames, veil, summary) = Default::default();
         Ok(Self { recorder, keep_text, frames, veil, open: None, summary, span: None })
