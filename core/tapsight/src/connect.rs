@@ -1,16 +1,11 @@
 //! Devices by name.
 
-use std::fs::File;
-use std::io::Read;
-
 use serde_json::Value;
 use tapsight_devices::{Adb, Desktop, WebDriver};
 
 use crate::pack::decode_text;
 use crate::{Device, DeviceError, Result, files};
 
-/// Past the limit for a text file, so that a wrong file is refused and not read to its end.
-const READ_LIMIT: u64 = 2 << 20;
 const SPECS: &str =
     "sample[:SEED][@WxH][,OPTION], adb[:SERIAL], webdriver:URL, desktop[@TITLE] or x11[:DISPLAY][@TITLE]";
 
@@ -62,10 +57,7 @@ pub fn read_capabilities(given: &str) -> Result<Value> {
     let text = if inline {
         given.into()
     } else {
-        let mut bytes = Vec::new();
-        File::open(given)
-            .and_then(|file| file.take(READ_LIMIT).read_to_end(&mut bytes))
-            .map_err(|cause| bad(&cause))?;
+        let bytes = files::read_written(given).map_err(|cause| bad(&cause))?;
         decode_text(&bytes)
             .map_err(|(line, cause)| bad(&line.map_or(cause.clone(), |line| format!("line {line}: {cause}"))))?
     };

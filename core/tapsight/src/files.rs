@@ -15,6 +15,8 @@ use crate::{Error, Frame, Image, PixelFormat, Result, RowOrder};
 const MAX_FILE_BYTES: u64 = 1 << 30;
 /// Enough of a file to tell its format, so that a wrong file is refused before it is read.
 const MAGIC_BYTES: u64 = 16;
+/// Past the limit that a text file's reader has.
+const TEXT_BYTES: u64 = 2 << 20;
 
 /// Reads a PNG, JPEG, WebP or BMP file, upright, as 8-bit gray, RGB or RGBA.
 pub fn load(path: impl AsRef<Path>) -> Result<Image> {
@@ -26,6 +28,12 @@ pub fn load(path: impl AsRef<Path>) -> Result<Image> {
 /// Like [`load`], for a file's contents.
 pub fn decode(bytes: &[u8]) -> Result<Image> {
     decode_bytes(bytes).map_err(|Cause(cause)| Error::Decode { name: "the encoded image".into(), cause })
+}
+
+/// The bytes of a file that a person wrote, for the pack's reader. A wrong file is read only far enough to be refused.
+pub fn read_written(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(TEXT_BYTES).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// Writes a file, and any folders above it, so that a kill, a power cut or a full disk leaves the old or the new.

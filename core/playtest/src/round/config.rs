@@ -1,13 +1,12 @@
 //! The file that says what a round is: the game, who plays it, and what passes.
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use minijinja::{Environment, UndefinedBehavior, context};
 use serde::{Deserialize, Serialize};
 use tapsight::Result;
+use tapsight::files::read_written;
 use tapsight::pack::{Named, decode_text, read_document};
 
 use super::verdict::Criteria;
@@ -29,8 +28,6 @@ const QUESTIONS: [&str; 3] = [
 ];
 /// Each is a game and a player, all running at once.
 const MAX_PERSONAS: usize = 32;
-/// Past the limit for a text file, so that a wrong file is refused and not read to its end.
-const READ_LIMIT: u64 = 2 << 20;
 /// Where rounds go, beside the file.
 const OUT: &str = "tapsight-playtests";
 
@@ -195,7 +192,5 @@ impl Config {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(READ_LIMIT).read_to_end(&mut bytes));
-    read.map(|_| bytes).map_err(|cause| unreadable(path, cause))
+    read_written(path).map_err(|cause| unreadable(path, cause))
 }

@@ -7,14 +7,13 @@ use std::str::FromStr;
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 
+use crate::files::read_written;
 use crate::pack::{Area, read_document};
 use crate::template_files::refusal;
 use crate::{Result, VisionError};
 
 /// The version of an audit's file.
 const VERSION: u32 = 1;
-/// Past the limit for a text file, so that a wrong file is refused and not read to its end.
-const READ_LIMIT: u64 = 2 << 20;
 
 /// What to compare, and how. A master alone is enough: all else is found from it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -107,11 +106,8 @@ impl FromStr for Source {
 impl Plan {
     /// Reads a YAML file. The paths in it start at its folder.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        use std::io::Read;
-
-        let (path, mut bytes) = (path.as_ref(), Vec::new());
-        let read = std::fs::File::open(path).and_then(|file| file.take(READ_LIMIT).read_to_end(&mut bytes));
-        read.map_err(|cause| refusal(path, cause))?;
+        let path = path.as_ref();
+        let bytes = read_written(path).map_err(|cause| refusal(path, cause))?;
         let plan: Self = read_document(&path.display().to_string(), &bytes)
             .map_err(|problems| VisionError::BadInput(problems.to_string()))?;
         plan.check().map_err(|cause| refusal(path, cause))?;
