@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 import subprocess
 
@@ -149,6 +150,15 @@ def test_typing_the_winning_words_does_not_win(tmp_path):
     with gateway(game("pipe"), tmp_path, "--finish", "door swings open") as player:
         assert player.say("the door swings open")["status"] == "playing"
         assert player.say("win")["status"] == "won"
+
+
+def test_the_variable_names_a_game_unless_a_file_does(tmp_path):
+    run = {"input": "", "env": os.environ | {"TAPSIGHT_DEVICE": game("pipe")}}
+    tapsight("gateway", "--out", tmp_path / "named", **run)
+    tapsight("gateway", "--config", EXAMPLES / "playtest/lighthouse.yaml", "--out", tmp_path / "file", **run)
+    assert "door" in log(tmp_path / "named")[1]["reply"]["text"]
+    assert "lighthouse" in log(tmp_path / "file")[1]["reply"]["text"]
+    tapsight("playtest", "verify", "log.jsonl", cwd=tmp_path / "named")
 
 
 def test_a_folder_takes_one_gateway_and_one_game(tmp_path):

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from play_rig import EXAMPLES, HERE, Project, game, log, tapsight
+from rigs import x11
 
 import tapsight as ts
 
@@ -87,6 +88,31 @@ def test_each_refusal_of_record(project):
     shutil.rmtree(project.folder / ".git")
     project.do("run", env=os.environ | {"GIT_CEILING_DIRECTORIES": str(project.folder.parent)})
     assert "no git repository" in refusal()
+
+
+def test_a_screen_with_no_files_is_recorded_only_on_its_own_commit(project):
+    with x11.display() as screen, screen.probe("Probe", "320x240+0+0"):
+        device = {"device": f"x11:{screen.name}@Probe", "read_text": False}
+        project.set(game=device, player={"prefer": "nap"}, personas=ALONE)
+        project.do("run", status=1)
+    project.commit()
+    assert "another commit than today's" in project.do("record", status=3).stderr
+    project.git("checkout", "-q", "HEAD~")
+    assert project.json("record")["plays"][0]["grade"] == "recorded"
+
+
+def test_a_game_that_is_finished_at_its_start_is_no_pass(project):
+    project.set(personas=ALONE, game=project.settings["game"] | {"finish": {"text": "lighthouse"}})
+    assert "finished before the first move" in project.do("run", status=3).stderr
+    assert project.json("summary", status=3)["verdict"] == "INCOMPLETE"
+
+
+def test_a_player_that_takes_over_is_named(project):
+    own = project.settings["player"]
+    project.set(personas=ALONE, player={"command": "false"})
+    project.do("run", status=3)
+    project.set(player=own)
+    assert project.json("resume")["plays"][0]["player"] == "client false, then scripted"
 
 
 def test_rounds_that_lie_among_the_games_files_are_no_change_and_hide_none(project):

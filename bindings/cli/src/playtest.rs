@@ -12,8 +12,9 @@ use crate::play::interruption;
 #[derive(clap::Args)]
 pub struct GatewayArgs {
     /// Any device, as for `play`; or a text game, as `pipe:COMMAND` or `terminal:COMMAND`; or `jsonl:COMMAND`
-    #[arg(long, env = "TAPSIGHT_DEVICE", hide_env_values = true, required_unless_present = "config")]
-    #[arg(conflicts_with = "config")]
+    /// [env: TAPSIGHT_DEVICE]
+    // Clap would take that variable for an option that conflicts with `--config`.
+    #[arg(long, conflicts_with = "config")]
     device: Option<String>,
     /// Take the game, with all of its settings, from a play-test's file
     #[arg(long, value_name = "FILE")]
@@ -107,7 +108,7 @@ pub fn gateway(args: GatewayArgs, program: &Program) -> Result<bool> {
     let game = match args.config {
         Some(path) => Config::load(&path)?.game,
         None => Game {
-            device: args.device.unwrap_or_default(),
+            device: args.device.or_else(|| std::env::var("TAPSIGHT_DEVICE").ok()).unwrap_or_default(),
             capabilities: args.capabilities,
             launch: args.launch,
             pack: args.pack,

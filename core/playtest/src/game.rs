@@ -130,6 +130,11 @@ impl Game {
         self.is_private() || self.replays
     }
 
+    /// Whether anything of the game itself has a fingerprint. What is on a phone or behind a URL has none.
+    pub(crate) fn is_fingerprinted(&self) -> bool {
+        self.is_private() || !self.files.is_empty() || self.command().is_ok_and(|words| !words.is_empty())
+    }
+
     /// The words of the game's command, or of what a desktop launches.
     pub(crate) fn command(&self) -> Result<Vec<String>> {
         match (self.wire(), &self.launch) {

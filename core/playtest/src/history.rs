@@ -46,6 +46,8 @@ pub struct History {
     pub reports: Vec<Map<String, Value>>,
     pub calls: usize,
     pub resumes: usize,
+    /// Who has played, in turn: a resume may bring another.
+    pub players: Vec<String>,
     /// One for each time that a player was started.
     pub isolation: Vec<Isolation>,
     /// `Some(None)` where the player left of its own will.
@@ -63,7 +65,7 @@ impl History {
     pub fn take(&mut self, entry: Entry) {
         self.calls += usize::from(matches!(entry, Entry::Input { .. } | Entry::Refusal { .. } | Entry::Call { .. }));
         match entry {
-            Entry::Start(start) => self.start = Some(*start),
+            Entry::Start(start) => (self.players, self.start) = (vec![start.player.clone()], Some(*start)),
             Entry::View { reply, detail } => {
                 self.opening.get_or_insert_with(|| (reply.view.clone(), detail));
                 self.show(reply);
@@ -92,7 +94,12 @@ impl History {
                 ("report", Value::Object(report)) => self.reports.push(report),
                 _ => {}
             },
-            Entry::Resume { .. } => (self.resumes, self.end) = (self.resumes + 1, None),
+            Entry::Resume { player, .. } => {
+                (self.resumes, self.end) = (self.resumes + 1, None);
+                if !player.is_empty() && self.players.last() != Some(&player) {
+                    self.players.push(player);
+                }
+            }
             Entry::Isolation(isolation) => self.isolation.push(isolation),
             Entry::End { cut_short } => self.end = Some(cut_short),
         }

@@ -90,6 +90,9 @@ pub enum Entry {
     /// A gateway has taken the play up again. `torn` is how many bytes of an unfinished line it dropped.
     Resume {
         torn: u64,
+        /// In a round, who plays from here on.
+        #[serde(default)]
+        player: String,
     },
     Isolation(Isolation),
     /// The player has gone: of its own will, or cut short for a reason.

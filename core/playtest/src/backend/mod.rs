@@ -35,8 +35,9 @@ pub trait Backend {
 /// A game, and what it shows.
 pub type Opened = (Box<dyn Backend>, Turn);
 
-/// Starts a game, with its trace in `folder`, and gives what it shows first.
-pub fn open(game: &Game, folder: Option<RunFolder>) -> Result<Opened> {
+/// Starts a game, with its trace in `folder`, and gives what it shows first. `goes_on` where it is a screen on which
+/// the play has begun already.
+pub fn open(game: &Game, folder: Option<RunFolder>, goes_on: bool) -> Result<Opened> {
     let (backend, first) = match game.wire() {
         Wire::Device => device::open(game, folder.clone())?,
         Wire::Pipe | Wire::Terminal => text::open(game)?,
@@ -46,6 +47,15 @@ pub fn open(game: &Game, folder: Option<RunFolder>) -> Result<Opened> {
         let said = first.detail.private["errors"].as_str().and_then(|errors| errors.trim().lines().last());
         let said = said.map_or(String::new(), |line| format!(" ({})", crate::shorten(line, SAID)));
         return Err(refused(format_args!("the game did not start: {}{said}", first.detail.trouble)));
+    } else if first.view.status != Status::Playing && !goes_on {
+        // An introduction that names the goal, or a phone left on the last screen, would pass any player.
+        let cause = match first.view.status {
+            Status::Won => {
+                "is finished before the first move: start it afresh, or give a `finish` that only its end shows"
+            }
+            _ => "is over before the first move",
+        };
+        return Err(refused(format_args!("the game {cause}")));
     }
     match folder.filter(|_| game.wire() != Wire::Device) {
         Some(folder) => Ok((Box::new(Transcript::new(backend, folder, &first)?), first)),

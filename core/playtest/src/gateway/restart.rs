@@ -58,7 +58,11 @@ impl Opening {
         let (log, manual) = (Log::open(&folder, chain, secrets)?, game.notes.clone());
         let mut gateway = Gateway { backend, log, _lock: lock, history, picture: turn.picture, manual, closed: None };
         let is_new = gateway.history.start.is_none();
-        gateway.write(if is_new { Entry::Start(Box::new(start)) } else { Entry::Resume { torn } })?;
+        gateway.write(if is_new {
+            Entry::Start(Box::new(start))
+        } else {
+            Entry::Resume { torn, player: start.player }
+        })?;
 
         let History { opening, latest, moves, pending, .. } = &gateway.history;
         let (revision, moves) = (latest.revision + u64::from(opening.is_some()), moves.len());
@@ -86,7 +90,7 @@ fn catch_up(game: &Game, history: &History, folder: RunFolder, exactly: bool) ->
     if game.can_replay() {
         return replay(game, history, Some(folder))?.map_err(differs);
     }
-    let (backend, turn) = backend::open(game, Some(folder))?;
+    let (backend, turn) = backend::open(game, Some(folder), history.opening.is_some())?;
     // The move that was under way may be what has changed the screen, and the player is told so.
     let is_bound = exactly && history.pending.is_none() && history.cut_short().is_some();
     match history.standing().filter(|view| is_bound && !view.looks_like(&turn.view)) {
@@ -97,7 +101,7 @@ fn catch_up(game: &Game, history: &History, folder: RunFolder, exactly: bool) ->
 
 /// A new game that has been given the moves of `history`, or else the first public reply that differs.
 pub fn replay(game: &Game, history: &History, folder: Option<RunFolder>) -> Result<Result<Opened, String>> {
-    let (mut backend, mut turn) = backend::open(game, folder)?;
+    let (mut backend, mut turn) = backend::open(game, folder, false)?;
     if let Some((logged, _)) = history.opening.as_ref().filter(|(logged, _)| *logged != turn.view) {
         return Ok(Err(format!("the replay differs at the start: {}", difference(logged, &turn.view))));
     }

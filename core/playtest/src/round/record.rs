@@ -106,7 +106,8 @@ pub fn verify(
     replays: bool,
     program: &Program,
 ) -> Result<Vec<Checked>> {
-    let path = if path.ends_with(LOG) { path.parent().unwrap_or(path) } else { path };
+    let folder = if path.ends_with(LOG) { path.with_file_name(".") } else { path.into() };
+    let path = folder.as_path();
     if !path.join(LOG).exists() && !path.join(HEAD).exists() {
         return Round::find(path, out, number)?.verify(replays, program, None);
     }
@@ -136,7 +137,7 @@ impl Round {
         let (config, plays) = (self.config()?, self.plays()?);
         let today = config.build(program)?;
         let is_as_planned = (config.names(), config.criteria) == (self.plan.personas.clone(), self.plan.criteria);
-        if let Some(cause) = self.objection(&plays, &today, is_as_planned) {
+        if let Some(cause) = self.objection(&plays, &today, is_as_planned, config.game.is_fingerprinted()) {
             return Err(refused(format_args!("the round is not recorded, because {cause}")));
         }
         let mut summary = self.judge(&plays);
@@ -149,7 +150,13 @@ impl Round {
         self.publish(summary)
     }
 
-    fn objection(&self, plays: &[(History, Chain)], today: &Build, is_as_planned: bool) -> Option<String> {
+    fn objection(
+        &self,
+        plays: &[(History, Chain)],
+        today: &Build,
+        is_as_planned: bool,
+        is_fingerprinted: bool,
+    ) -> Option<String> {
         let starts: Vec<&Start> = plays.iter().filter_map(|(history, _)| history.start.as_ref()).collect();
         let Some(first) = starts.first() else { return Some("no player started".into()) };
         let differs = |other: &&&Start| {
@@ -171,6 +178,8 @@ impl Round {
             Some(format!("it was played on uncommitted changes: {}", start.build.uncommitted.join(", ")))
         } else if !is_as_planned || changed(first, today, &["criteria"]).is_some() {
             Some("it was played under other criteria than today's".into())
+        } else if !is_fingerprinted && first.build.commit != today.commit {
+            Some("it was played on another commit than today's, and no `files` show that the game is the same".into())
         } else {
             changed(first, today, &Build::GAME)
                 .map(|what| format!("it was played on another game than today's. Changed: {what}"))

@@ -123,7 +123,7 @@ impl Round {
         let weakest = history.isolation.iter().min_by_key(|isolation| isolation.verified);
         Play {
             persona: persona.into(),
-            player: history.start.as_ref().map(|start| start.player.clone()).unwrap_or_default(),
+            player: history.players.join(", then "),
             verdict,
             reason,
             grade: None,
