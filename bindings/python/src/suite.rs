@@ -241,17 +241,19 @@ impl Ledger {
         suite::Ledger::begin(plan, options.out.as_deref()).map(|ledger| Self(Shared::new(ledger))).or_raise()
     }
 
-    fn record(&self, py: Python<'_>, cases: &Object<'_>) -> PyResult<()> {
-        let cases: Vec<suite::CaseResult> = parsed(cases)?;
-        self.0.with(py, |ledger| ledger.record(cases)).or_raise()
+    /// Gives the case summed up.
+    fn record<'py>(&self, py: Python<'py>, case: &Object<'_>) -> PyResult<Object<'py>> {
+        let case: suite::CaseResult = parsed(case)?;
+        plain(py, &self.0.with(py, |ledger| ledger.record(case).cloned()).or_raise()?)
     }
 
     fn note(&self, py: Python<'_>, text: String) -> PyResult<()> {
         self.0.with(py, |ledger| ledger.note(text)).or_raise()
     }
 
-    fn results(&self, py: Python<'_>) -> SuiteResults {
-        SuiteResults(self.0.with(py, |ledger| ledger.results().clone()))
+    /// Writes what is not on the disk yet.
+    fn save(&self, py: Python<'_>) -> PyResult<SuiteResults> {
+        self.0.with(py, |ledger| ledger.save().cloned()).map(SuiteResults).or_raise()
     }
 }
 

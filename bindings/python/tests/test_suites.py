@@ -248,6 +248,17 @@ def test_replays_audits_and_scripts_are_cases(tmp_path):
         ts.Suite(tmp_path)
 
 
+def test_a_large_suite_is_not_rewritten_for_each_case_and_ends_whole(tmp_path, dead_device):
+    names, written = [f"case-{number}" for number in range(500)], set()
+    path = suite(tmp_path, "cases:\n" + "".join(f"  {name}: {{workflow: smoke}}\n" for name in names))
+    results = ts.Suite(path).run(
+        device=dead_device, app="game", out="o", on_case=lambda _: written.add(os.stat("o/suite.json").st_mtime_ns)
+    )
+    assert len(written) < len(names) / 2
+    assert results.verdicts == ts.SuiteResults("o").verdicts == dict.fromkeys(names, "could_not_run")
+    assert "before this case began" not in results.junit.read_text("utf-8")
+
+
 def test_a_model_that_is_not_there_is_no_fault_of_the_game(tmp_path, dead_device):
     url = "http://" + dead_device.rpartition("@")[2]
     run = tapsight("test", suite(tmp_path, "cases:\n  reach-map:\n"), "--model-url", url, "--ask=always", "--retries=0")

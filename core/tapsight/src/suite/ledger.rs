@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use tapsight_runs::{EARLIER, JUNIT, RunFolder, set_aside};
 
@@ -12,6 +13,10 @@ use crate::{Error, Result};
 
 /// Locked by whoever writes the folder. The system lets go of it when that process is killed.
 const LOCK: &str = ".suite.lock";
+/// The results are written whole, so doing that at each change would take the square of their size. With more cases
+/// than this, a save waits so many times as long as the last one took.
+const FEW_CASES: usize = 50;
+const SAVE_PAUSE: u32 = 20;
 
 /// Keeps a suite's results on the disk as they come, and within the cap on disk use.
 pub struct Ledger {
@@ -20,6 +25,9 @@ pub struct Ledger {
     earlier: Vec<(PathBuf, u64)>,
     /// Where each case is in the results.
     places: HashMap<String, usize>,
+    is_saved: bool,
+    /// When a change is next written.
+    due: Instant,
     _lock: File,
 }
 
@@ -55,31 +63,43 @@ impl Ledger {
         results.sum_up();
         results.save()?;
         let places = results.cases.iter().map(|case| case.name.clone()).zip(0..).collect();
-        Ok(Self { results, earlier, places, _lock: lock })
+        Ok(Self { results, earlier, places, is_saved: true, due: Instant::now(), _lock: lock })
     }
 
-    /// The results so far.
-    pub fn results(&self) -> &Results {
-        &self.results
-    }
-
-    /// Stores how these cases went, or how they are going. Their tries' files are in the folder already.
-    pub fn record(&mut self, cases: impl IntoIterator<Item = CaseResult>) -> Result<()> {
-        for mut case in cases {
-            let at = *self.places.get(&case.name).ok_or_else(|| bad_input(format!("no case {:?}", case.name)))?;
-            case.sum_up();
-            disk::measure(&mut case, &self.results.folder)?;
-            self.results.cases[at] = case;
-        }
-        self.results.sum_up();
-        self.keep_within_cap()?;
-        self.results.save()
+    /// Takes how a case went, or how it is going, and gives it summed up. Its tries' files are in the folder already.
+    pub fn record(&mut self, mut case: CaseResult) -> Result<&CaseResult> {
+        let at = *self.places.get(&case.name).ok_or_else(|| bad_input(format!("no case {:?}", case.name)))?;
+        case.sum_up();
+        disk::measure(&mut case, &self.results.folder)?;
+        (self.results.cases[at], self.is_saved) = (case, false);
+        self.save_if_due()?;
+        Ok(&self.results.cases[at])
     }
 
     /// Adds something that a reader of the results should know.
     pub fn note(&mut self, text: String) -> Result<()> {
         self.results.notes.push(text);
-        self.results.save()
+        self.is_saved = false;
+        self.save_if_due()
+    }
+
+    /// Writes what is not on the disk yet, and gives the results. A large suite's last cases need this.
+    pub fn save(&mut self) -> Result<&Results> {
+        if !self.is_saved {
+            let started = Instant::now();
+            self.results.sum_up();
+            self.keep_within_cap()?;
+            self.results.save()?;
+            (self.is_saved, self.due) = (true, Instant::now() + started.elapsed() * SAVE_PAUSE);
+        }
+        Ok(&self.results)
+    }
+
+    pub(super) fn save_if_due(&mut self) -> Result<()> {
+        if self.results.cases.len() <= FEW_CASES || Instant::now() >= self.due {
+            self.save()?;
+        }
+        Ok(())
     }
 
     fn keep_within_cap(&mut self) -> Result<()> {

@@ -32,8 +32,8 @@ pub fn merge(parts: &[PathBuf], out: Option<&Path>) -> Result<Results> {
     whole.started = parts.iter().map(|part| part.started).min().unwrap_or_default();
     whole.build = parts.iter().find_map(|part| part.build.clone());
     // The shards' verdicts go in only when their evidence has, so that a kill cannot leave a pass with none.
-    let ledger = Ledger::begin(whole, out)?;
-    let mut whole = ledger.results().clone();
+    let mut ledger = Ledger::begin(whole, out)?;
+    let mut whole = ledger.save()?.clone();
     let mut known: HashMap<&str, &CaseResult> = HashMap::new();
     for part in &parts {
         if !copy_attempts(part, &whole.folder)? {

@@ -23,8 +23,6 @@ mod page;
 mod results;
 mod station;
 
-use std::fs::File;
-use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -38,12 +36,11 @@ pub use self::ledger::Ledger;
 pub use self::merge::merge;
 pub use self::options::{Options, Shard};
 pub use self::results::{Attempt, CaseResult, INDEX, RESULTS, Results, Verdict};
+use crate::files::read_written;
 use crate::{Error, Result, VisionError, load_pack};
 
 /// What a suite's file is called, where only its folder is named.
 const USUAL_FILE: &str = "suite.yaml";
-/// Past the limit for a text file, so that a wrong file is refused and not read to its end.
-const READ_LIMIT: u64 = 2 << 20;
 
 /// A suite's file, its pack and its cases' files, all checked. A clone shares them.
 #[derive(Clone)]
@@ -60,10 +57,10 @@ impl Suite {
     /// Reads a suite's file, or the `suite.yaml` of a folder. An error lists every problem in it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = if path.as_ref().is_dir() { path.as_ref().join(USUAL_FILE) } else { path.as_ref().into() };
-        let (shown, mut bytes) = (path.display().to_string(), Vec::new());
-        let read = File::open(&path).and_then(|file| file.take(READ_LIMIT).read_to_end(&mut bytes));
-        let folder = read.and_then(|_| std::path::absolute(path.with_file_name(".")));
-        let folder = folder.map_err(|cause| bad_input(format!("cannot read the suite {shown}: {cause}")))?;
+        let shown = path.display().to_string();
+        let unread = |cause: std::io::Error| bad_input(format!("cannot read the suite {shown}: {cause}"));
+        let bytes = read_written(&path).map_err(unread)?;
+        let folder = std::path::absolute(path.with_file_name(".")).map_err(unread)?;
         let refusal = |problems| bad_input(format!("cannot use the suite:\n{problems}"));
         let file: SuiteFile = read_document(&shown, &bytes).map_err(refusal)?;
         let pack = match &file.pack {
@@ -92,7 +89,7 @@ impl Suite {
         self.file.cases.names()
     }
 
-    /// Runs its cases on one device, and goes on after a failure. The results are on the disk after each try.
+    /// Runs its cases on one device, and goes on after a failure. The results are stored as they come.
     ///
     /// `progress` may break it off. It is an error only where the options are wrong or nothing can be written.
     pub fn run(&self, options: &Options, mut progress: impl FnMut(Progress<'_>) -> ControlFlow<()>) -> Result<Results> {
@@ -105,13 +102,15 @@ impl Suite {
             return Err(error);
         }
         let mut ledger = Ledger::begin(plan, options.out.as_deref())?;
-        let (folder, planned) = (ledger.results().folder.clone(), ledger.results().cases.clone());
+        let Results { folder, cases: planned, .. } = ledger.save()?.clone();
         for planned in planned {
             let mut unsaved = None;
             let case = bench.run_case(&planned.name, &folder, |step| {
-                if let Progress::Trying(case) = step
-                    && let Err(error) = ledger.record([case.clone()])
-                {
+                let stored = match step {
+                    Progress::Trying(case) => ledger.record(case.clone()).map(drop),
+                    _ => ledger.save_if_due(),
+                };
+                if let Err(error) = stored {
                     unsaved = Some(error);
                     return ControlFlow::Break(());
                 }
@@ -120,13 +119,13 @@ impl Suite {
             unsaved.map_or(Ok(()), Err)?;
             // The plan has a skipped case already.
             if case != planned {
-                ledger.record([case.clone()])?;
+                ledger.record(case.clone())?;
             }
             if progress(Progress::Done(&case)).is_break() || bench.is_broken_off() {
                 break;
             }
         }
-        Ok(ledger.results().clone())
+        ledger.save().cloned()
     }
 
     /// The results before any case has run, for a [`Ledger`].

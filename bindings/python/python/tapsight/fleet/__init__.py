@@ -7,7 +7,6 @@ this machine for the call. Install it with `pip install 'tapsight[fleet]'`.
 from __future__ import annotations
 
 import os
-import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -30,8 +29,6 @@ T = TypeVar("T")
 
 # Longer than a device farm's queue and a large install together.
 START_SECONDS = 1200.0
-# A batch's results are written whole each time, so that gets at most this part of the time.
-SAVING_SHARE = 0.05
 
 
 @dataclass(frozen=True, repr=False)
@@ -95,7 +92,7 @@ def run_suite(
         if device._has_one_screen() and device in fleet[:at]:
             raise InputError(f"{device} is named twice, and two cases cannot share a screen")
     ledger = _Ledger(suite, options)
-    folder, verdicts = ledger.results().folder, ledger.results().verdicts
+    plan = ledger.save()
 
     with cluster() as ray:
         context = ray.get_runtime_context()
@@ -115,13 +112,16 @@ def run_suite(
             actor = ray.remote(DeviceWorker).options(**{"num_cpus": 0, **place, "max_concurrency": 2})
             return Seat(repr(device), lambda: actor.remote(portable(suite.path), suite.fingerprint, given))
 
-        jobs = [name for name, verdict in verdicts.items() if verdict == "unfinished"]
-        for case, files in spread(ray, jobs, list(map(seat, fleet)), str, ledger.note, start_seconds):
-            _store(folder, files or {})
-            ledger.record([case])
-            if on_case:
-                on_case(ledger.results()[case["name"]])
-    return ledger.results()
+        jobs = [name for name, verdict in plan.verdicts.items() if verdict == "unfinished"]
+        try:
+            for case, files in spread(ray, jobs, list(map(seat, fleet)), str, ledger.note, start_seconds):
+                _store(plan.folder, files or {})
+                recorded = ledger.record(case)
+                if on_case:
+                    on_case(recorded)
+        finally:
+            results = ledger.save()
+    return results
 
 
 def run_images(
@@ -145,7 +145,7 @@ def run_images(
         raise InputError("there is no image")
     ledger = _Ledger((name, list(numbers)), {"out": out})
     values: dict[str, T] = {}
-    folder, unsaved, due = ledger.results().folder, [], 0.0
+    folder = ledger.save().folder
 
     def job(path: str) -> tuple[str, int, bytes | OSError]:
         try:
@@ -162,13 +162,10 @@ def run_images(
                 files, returned = extra or ({}, {})
                 _store(folder, files)
                 values.update(returned)
-                unsaved.append(case)
-                if (started := time.monotonic()) >= due:
-                    ledger.record(unsaved)
-                    unsaved, due = [], started + (time.monotonic() - started) / SAVING_SHARE
+                ledger.record(case)
         finally:
-            ledger.record(unsaved)
-    return Batch(ledger.results(), {path: values[path] for path in numbers if path in values})
+            results = ledger.save()
+    return Batch(results, {path: values[path] for path in numbers if path in values})
 
 
 def _store(folder: Path, files: Mapping[str, bytes]) -> None:

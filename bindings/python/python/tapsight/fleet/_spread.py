@@ -56,7 +56,8 @@ def spread(
 ) -> Iterator[tuple[dict[str, Any], Any]]:
     """Gives each name's case, and what else its worker returned. That is None where no worker got through it.
 
-    Ray's own retries would leave no mark, and would wait for ever for a device that is gone.
+    Ray retries an actor's call only on that same actor, so it would wait for ever for a device that is gone. Nor does
+    it tell the call or its caller that it was retried.
     """
     waiting, unfinished = deque(names), len(names)
     lost: dict[str, list[str]] = defaultdict(list)
