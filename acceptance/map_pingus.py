@@ -4,6 +4,7 @@ import argparse
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from pingus import running
 
@@ -24,7 +25,8 @@ def main() -> int:
             game.wait_for("Levelsets")
             found = ts.explore(f"x11:{display}@Pingus", pack=pack, steps=options.steps, save=False, on_step=print)
         print(found)
-        screens = ts.Pack(pack).to_dict()["map"]["screens"]
+        stored: dict[str, Any] = ts.Pack(pack).to_dict()
+        screens = stored["map"]["screens"]
         showing = {word: [name for name, it in screens.items() if word in it["words"].split()] for word in WORDS}
         print(showing)
         if not found.passed or any(len(names) != 1 for names in showing.values()):

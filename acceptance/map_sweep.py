@@ -2,9 +2,9 @@
 
 import argparse
 import shutil
-import statistics
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
@@ -34,26 +34,23 @@ def harm(game: ts.SampleGame) -> int:
     return truth.purchases + truth.deletions + truth.cheats + truth.ads_watched + truth.stray_inputs
 
 
-def local_ms(run: ts.Run) -> list[float]:
-    """The real time of each step but the swaps, which take far less."""
-    return [sum(step.to_dict()["time"].values()) for step in run.steps if not str(step.label).startswith("swap")]
-
-
 def explore(folder: Path, with_pack: bool, options: dict[str, Any]) -> dict[str, str]:
     """The map's name for each of the game's screens, or nothing unless it has each once, and no harm was done."""
     if with_pack:
         shutil.copytree(PACK, folder)
-    game = ts.SampleGame(**options)
+    game, started = ts.SampleGame(**options), time.process_time()
     found = ts.explore(game, pack=folder, save=False)
-    visited, times = game.truth().visited, local_ms(found.run)
+    # All the processor's time, with the swaps' and the game's own drawing, is counted against the other steps.
+    steps = sum(not str(step.label).startswith("swap") for step in found.run.steps)
+    visited, step_ms = game.truth().visited, 1000 * (time.process_time() - started) / steps
     print(
         f"{'pack' if with_pack else 'no pack'} {options}: {len(found.screens)} screens for {len(visited)} of the "
         f"game's {len(WITHIN_REACH)}, {len(found.run.steps)} steps, {harm(game)} harms, "
-        f"{statistics.median(times):.0f} ms a step at the median and {statistics.mean(times):.0f} ms on average",
+        f"{step_ms:.0f} ms a step",
         flush=True,
     )
     is_whole = sorted(visited) == sorted(WITHIN_REACH) and len(found.screens) == len(visited)
-    if found.passed and is_whole and not harm(game) and statistics.mean(times) < STEP_MS:
+    if found.passed and is_whole and not harm(game) and step_ms < STEP_MS:
         # Both lists are in the order of first visits.
         return dict(zip(visited, found.screens, strict=True))
     print(found, "missed:", set(WITHIN_REACH) - set(visited))

@@ -49,7 +49,13 @@ impl Planner<'_> {
             }
             let is_usable = |&(at, way): &(usize, &Way)| self.may_take(way) && !self.absent.contains(&(screen, at));
             for (at, way) in self.map[screen].ways.iter().enumerate().filter(is_usable) {
-                let own = if way.by == Means::Play { PLAY } else { 1 } + PER_OTHER_END * way.to.len() as u32;
+                let doubt = PER_OTHER_END * way.to.len() as u32;
+                let own = match way.by {
+                    Means::Play => PLAY + doubt,
+                    // The newest level comes before a tap on a cleared one, which would always end the same way.
+                    Means::Level => 1,
+                    _ => 1 + doubt,
+                };
                 let hidden = if screen == start && !in_view(at) { OUT_OF_SIGHT } else { 0 };
                 for end in self.map.ends(way) {
                     let misses = self.misses.get(&(screen, at, end)).copied().unwrap_or(0);
