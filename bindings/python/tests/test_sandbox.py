@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import time
 
 import pytest
 from missing_skill import chat
@@ -58,6 +59,12 @@ def test_a_script_is_stopped_whatever_it_catches(tmp_path, monkeypatch, code, me
     run = execute("--!optimize 2\n" + stubborn(code), game, tmp_path, pack=PACKED, timeout=4, max_actions=3)
     assert run.stop == "failed" and run.reason.startswith("script.luau:2: ") and message in run.reason
     assert game.truth().screen == "meadow" and not (tmp_path / "notes.txt").exists()
+
+
+def test_waiting_for_a_slow_call_is_not_computing(tmp_path):
+    with chat(lambda _: time.sleep(2.1) or {"ids": ["1"]}) as url:
+        run = execute('return #detect_screen_elements("a green thing")', meadow(), tmp_path, model_url=url)
+    assert run.reason == "the script returned 1"
 
 
 def test_model_calls_are_limited(tmp_path):

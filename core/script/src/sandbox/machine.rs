@@ -30,7 +30,8 @@ struct Watch {
     /// Whether the last try to stop it was a yield, which is ignored where a built-in function is under way.
     has_yielded: bool,
     thought: Duration,
-    deadline: Instant,
+    /// `None` between turns, when the only code that runs is that with which the host makes its answers.
+    deadline: Option<Instant>,
     /// On the game's clock.
     now: Duration,
     output: Vec<String>,
@@ -49,7 +50,8 @@ impl Shared {
     fn blame(&self, lua: &Lua) {
         let place = (0..LEVELS).find_map(|level| {
             let found = lua.inspect_stack(level, |frame| {
-                let source = frame.source().source.filter(|source| source != PRELUDE.0)?;
+                let source =
+                    frame.source().source.filter(|source| source != PRELUDE.0 && !source.contains("__mlua"))?;
                 Some(format!("{}:{}", source.trim_start_matches('='), frame.current_line()?))
             });
             found.flatten()
@@ -70,7 +72,7 @@ impl Shared {
     fn interrupt(&self, lua: &Lua) -> mlua::Result<VmState> {
         let is_late = {
             let watch = self.get();
-            watch.stopped.is_none() && Instant::now() > watch.deadline
+            watch.stopped.is_none() && watch.deadline.is_some_and(|deadline| Instant::now() > deadline)
         };
         if is_late {
             self.stop(
@@ -128,7 +130,7 @@ impl Machine {
             stopped: None,
             has_yielded: false,
             thought: Duration::ZERO,
-            deadline: Instant::now(),
+            deadline: None,
             now: Duration::ZERO,
             output: Vec::new(),
             output_bytes: 0,
@@ -148,7 +150,7 @@ impl Machine {
         let started = Instant::now();
         {
             let mut watch = self.watch.get();
-            (watch.now, watch.deadline) = (now, started + THINKING.saturating_sub(watch.thought));
+            (watch.now, watch.deadline) = (now, Some(started + THINKING.saturating_sub(watch.thought)));
         }
         let resumed: mlua::Result<(Value, Value, Value)> = match answer {
             Some(answer) => self.thread.resume(answer),
@@ -169,7 +171,9 @@ impl Machine {
                 Err(Failure::Missed(without_place(&problem).into()))
             }
         };
-        self.watch.get().thought += started.elapsed();
+        let mut watch = self.watch.get();
+        watch.thought += started.elapsed();
+        watch.deadline = None;
         turn
     }
 
