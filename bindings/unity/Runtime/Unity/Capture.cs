@@ -13,6 +13,7 @@ namespace Tapsight
         const int MostFailures = 30;
 
         readonly Action<AsyncGPUReadbackRequest> onRead;
+        readonly bool ranInBackground = Application.runInBackground;
         Receiver receiver;
         RenderTexture texture;
         double captured;
@@ -22,9 +23,13 @@ namespace Tapsight
 
         public Capture(Receiver receiver)
         {
+            // The end of a frame never comes there, so a run would wait for ever.
+            if (Application.isEditor && Application.isBatchMode) throw new NotSupportedException("the editor draws no frames with -batchmode: leave it out");
             if (!SystemInfo.supportsAsyncGPUReadback) throw new NotSupportedException("tapsight needs AsyncGPUReadback, which this graphics API lacks");
             this.receiver = receiver;
             onRead = OnRead;
+            // A window without the focus, as on a build machine, would stop drawing.
+            Application.runInBackground = true;
         }
 
         /// <summary>Call it at the end of a frame. The receiver gets the pixels a few frames later.</summary>
@@ -54,6 +59,7 @@ namespace Tapsight
         public void Dispose()
         {
             receiver = null;
+            Application.runInBackground = ranInBackground;
             UnityEngine.Object.Destroy(texture);
         }
     }

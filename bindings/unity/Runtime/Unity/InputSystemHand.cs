@@ -12,7 +12,6 @@ namespace Tapsight
     {
         readonly InputSettings.BackgroundBehavior background = InputSystem.settings.backgroundBehavior;
         readonly InputSettings.EditorInputBehaviorInPlayMode routing = InputSystem.settings.editorInputBehaviorInPlayMode;
-        readonly bool ranInBackground = Application.runInBackground;
         readonly Keyboard keyboard = InputSystem.AddDevice<Keyboard>();
         readonly Pointer pointer;
         Vector2 last;
@@ -23,7 +22,6 @@ namespace Tapsight
         {
             pointer = Application.isMobilePlatform ? (Pointer)InputSystem.AddDevice<Touchscreen>() : InputSystem.AddDevice<Mouse>();
             // A window on a build machine has no focus.
-            Application.runInBackground = true;
             InputSystem.settings.backgroundBehavior = InputSettings.BackgroundBehavior.IgnoreFocus;
             InputSystem.settings.editorInputBehaviorInPlayMode = InputSettings.EditorInputBehaviorInPlayMode.AllDeviceInputAlwaysGoesToGameView;
         }
@@ -63,7 +61,6 @@ namespace Tapsight
             InputSystem.RemoveDevice(keyboard);
             InputSystem.settings.backgroundBehavior = background;
             InputSystem.settings.editorInputBehaviorInPlayMode = routing;
-            Application.runInBackground = ranInBackground;
         }
 
         static Key Named(string name)

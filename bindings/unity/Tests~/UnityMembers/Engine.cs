@@ -75,6 +75,8 @@ namespace UnityEngine
         public static event LogCallback logMessageReceivedThreaded { add { } remove { } }
         public static extern string persistentDataPath { get; }
         public static extern bool isPlaying { get; }
+        public static extern bool isEditor { get; }
+        public static extern bool isBatchMode { get; }
         public static extern bool isMobilePlatform { get; }
         public static extern bool runInBackground { get; set; }
         public static extern void Quit(int exitCode);
