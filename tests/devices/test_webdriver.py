@@ -36,7 +36,7 @@ def test_a_canvas_game_is_played(name, ratio, request):
 def test_a_phone_app_is_run_with_no_idle_waits(kind):
     with running(driver := Driver(kind)) as url:
         with ts.connect(f"webdriver:{url}/", {"appium:udid": "1"}) as game:
-            assert driver.wanted == {"alwaysMatch": {"appium:udid": "1"}}
+            assert driver.wanted == {"alwaysMatch": {"appium:udid": "1", "appium:newCommandTimeout": 1800}}
             assert driver.settings["waitForIdleTimeout"] == 0 and not any(driver.settings.values())
             game.launch(GAME)
             assert game.app_state() == ("foreground", None)

@@ -27,6 +27,8 @@ from . import Press, Rig, listens, process, test_card, until
 from .adbd import Adbd, background
 
 GAME, HOME = "com.example.gems", "com.android.launcher3"
+LEAKS = f"{GAME}/leakcanary.internal.activity.LeakLauncherActivity"
+CHOOSER = "android/com.android.internal.app.ResolverActivity"
 MAIN_PANEL, OTHER_PANEL = "4619827677550801153", "4619827677550801152"
 ADB_KEYBOARD = "com.android.adbkeyboard/.AdbIME"
 TOUCH_RANGE = 4096
@@ -150,16 +152,20 @@ class Phone:
                 return "Failure [INSTALL_PARSE_FAILED_NOT_APK: Failed to parse base.apk]\n"
             self.apk = apk
             return "Success\n"
+        # The game is a debug build with two icons.
+        icons = {"android.intent.category.HOME": [f"{HOME}/.Main"], GAME: [LEAKS, f"{GAME}/.Main"]}.get(words[-1], [])
+        if words[:3] == ("package", "query-activities", "--brief"):
+            listed = "".join(f"  Activity #{n}:\n    priority=0 match=0x0\n    {it}\n" for n, it in enumerate(icons))
+            return f"{len(icons)} activities found:\n{listed}" if icons else "No activities found\n"
         assert words[:3] == ("package", "resolve-activity", "--brief")
-        package = HOME if words[-1] == "android.intent.category.HOME" else words[-1]
-        return f"priority=0 isDefault=true\n{package}/.Main\n" if package in (HOME, GAME) else "No activity found\n"
+        return f"priority=0 isDefault=true\n{CHOOSER if icons[1:] else icons[0]}\n" if icons else "No activity found\n"
 
     def am(self, verb, *words):
         if verb == "broadcast" and self.keyboard == ADB_KEYBOARD and "ADB_INPUT_B64" in words:
             self.typed += base64.b64decode(words[-1]).decode()
         elif verb == "force-stop":
             self.front = HOME
-        elif verb == "start" and words[-1].startswith((f"{GAME}/", "gems:")):
+        elif verb == "start" and words[-1].startswith((f"{GAME}/.", "gems:")):
             self.front = GAME
         elif verb == "start":
             return "Error: Activity not started, unable to resolve Intent\n"

@@ -81,6 +81,11 @@ class Driver:
         if name == "type" and self.kind == "Android":
             self.typed += arguments["text"]
             return None
+        # The game is large and slow, so it outlasts the default time-outs in `app-management.js`. Zero skips the wait.
+        if self.kind == "Android" and name == "terminateApp" and 0 < arguments.get("timeout", 500) <= 500:
+            raise Refusal(500, "unknown error", f"'{GAME}' is still running after 500ms timeout")
+        if self.kind == "Android" and name == "installApp" and arguments.get("timeout", 60_000) <= 60_000:
+            raise Refusal(500, "unknown error", "adb install timed out after 60000ms")
         if name == "installApp":
             return self.changes.append(("install", arguments["appPath" if self.kind == "Android" else "app"]))
         assert arguments["appId" if self.kind == "Android" else "bundleId"] == GAME

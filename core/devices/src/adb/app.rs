@@ -21,7 +21,7 @@ pub struct App {
 impl App {
     /// Takes the app that is in front for the one under test.
     pub fn in_front(shell: &mut Shell) -> Result<Self, DeviceError> {
-        let home = resolve(shell, &format!("{MAIN}.HOME"))?.and_then(|activity| package_of(&activity));
+        let home = activity(shell, &format!("resolve-activity --brief {MAIN}.HOME"))?.as_deref().and_then(package_of);
         let mut app = Self { package: None, home, old_lines: HashSet::new() };
         app.forget_crashes(shell)?;
         app.adopt(front(shell)?);
@@ -94,15 +94,18 @@ fn front(shell: &mut Shell) -> Result<Option<String>, DeviceError> {
     Ok(package_of(&shell.query(FRONT)?))
 }
 
-fn resolve(shell: &mut Shell, intent: &str) -> Result<Option<String>, DeviceError> {
-    let found = shell.query(&format!("cmd package resolve-activity --brief {intent}"))?;
-    Ok(found.lines().map(str::trim).find(|line| line.contains('/') && !line.contains(' ')).map(String::from))
+/// The first activity in the package manager's answer. Debug builds often have LeakCanary's beside their own.
+fn activity(shell: &mut Shell, question: &str) -> Result<Option<String>, DeviceError> {
+    let found = shell.query(&format!("cmd package {question}"))?;
+    let mut activities = found.lines().map(str::trim).filter(|line| line.contains('/') && !line.contains(' '));
+    Ok(activities.find(|name| !name.contains("leakcanary.internal.")).map(String::from))
 }
 
 /// Starts an app as its icon does, so that one that is running comes back as it was.
 fn start_main(shell: &mut Shell, app: &str) -> Result<(), DeviceError> {
-    let activity =
-        if app.contains('/') { Some(app.into()) } else { resolve(shell, &format!("{MAIN}.LAUNCHER {}", quote(app)))? };
+    // For an app with two icons, `resolve-activity` would give the system's chooser.
+    let icons = format!("query-activities --brief {MAIN}.LAUNCHER {}", quote(app));
+    let activity = if app.contains('/') { Some(app.into()) } else { activity(shell, &icons)? };
     let activity = activity.ok_or_else(|| {
         DeviceError::BadAction(format!("{}: no app {app:?}: `adb shell pm list packages` lists them", shell.name()))
     })?;

@@ -32,6 +32,10 @@ fn site(url: &str) -> String {
 pub fn command(session: &Session, id: &str, route: &str, method: &str) -> (String, Value) {
     match session.dialect {
         Dialect::Agent => (format!("/wda/apps/{route}"), json!({ "bundleId": id, "shouldWaitForQuiescence": false })),
+        // Otherwise it fails where the app takes half a second to go, or the system starts a service of it again.
+        Dialect::Android if method == "terminateApp" => {
+            (EXECUTE.into(), script("mobile: terminateApp", json!({ "appId": id, "timeout": 0 })))
+        }
         Dialect::Android => (EXECUTE.into(), script(&format!("mobile: {method}"), json!({ "appId": id }))),
         _ => (EXECUTE.into(), script(&format!("mobile: {method}"), json!({ "bundleId": id }))),
     }

@@ -8,6 +8,8 @@ use super::session::{Dialect, EXECUTE, Session, script};
 
 /// The arguments with which Chromium and Firefox use a person's profile, which outlives a session.
 const OWN_PROFILE: [&str; 4] = ["user-data-dir", "\"-profile", "\"--profile", "debuggerAddress"];
+/// Appium gives Android a minute, which a large game outlasts. This ends just before we stop waiting.
+const INSTALL_MS: u32 = 540_000;
 
 fn unsupported(session: &Session, why: &str) -> Result<(), DeviceError> {
     Err(DeviceError::Unsupported(format!("{}: {why}", session.endpoint.name)))
@@ -18,7 +20,7 @@ pub fn install(session: &Session, build: &str) -> Result<(), DeviceError> {
     let argument = match session.dialect {
         Dialect::Browser => return unsupported(session, "a browser installs nothing: launch the build's URL"),
         Dialect::Agent => return unsupported(session, "WebDriverAgent installs nothing: put Appium in front of it"),
-        Dialect::Android => json!({ "appPath": build, "allowTestPackages": true }),
+        Dialect::Android => json!({ "appPath": build, "allowTestPackages": true, "timeout": INSTALL_MS }),
         Dialect::Ios => json!({ "app": build }),
     };
     session.await_long(EXECUTE, &script("mobile: installApp", argument)).map_err(|cause| {

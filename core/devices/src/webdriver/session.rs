@@ -13,6 +13,8 @@ use crate::retry::retry;
 /// A device farm may queue a request, and Appium may build WebDriverAgent first.
 const START_LIMIT: Duration = Duration::from_secs(600);
 const SHORT_LIMIT: Duration = Duration::from_secs(30);
+/// Appium ends a session after a minute without a command, which a slow model or a person at a prompt outlasts.
+const APPIUM_IDLE_SECONDS: u32 = 1800;
 
 /// What is at the other end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,7 +43,7 @@ pub struct Session {
 impl Session {
     pub fn start(url: &str, capabilities: &Value) -> Result<Self, DeviceError> {
         let capabilities = capabilities.get("capabilities").unwrap_or(capabilities);
-        let capabilities = match capabilities {
+        let mut capabilities = match capabilities {
             Value::Null => json!({ "alwaysMatch": {} }),
             Value::Object(it) if it.contains_key("alwaysMatch") || it.contains_key("firstMatch") => {
                 capabilities.clone()
@@ -53,6 +55,7 @@ impl Session {
                 ));
             }
         };
+        allow_idling(&mut capabilities);
         let endpoint = Endpoint::new(url, &capabilities)?;
         // Device farms have no status, and that does not matter.
         let status = match endpoint.send(Method::GET, "/status", None, SHORT_LIMIT) {
@@ -147,6 +150,17 @@ impl Session {
     /// Lets go of whatever a failed input left pressed. Phones have no such command, and their gestures are whole.
     pub fn release(&self) {
         let _ = self.endpoint.send(Method::DELETE, &self.route("/actions"), None, SHORT_LIMIT);
+    }
+}
+
+/// Where the capabilities are for Appium, and name no limit of their own.
+fn allow_idling(capabilities: &mut Value) {
+    let text = capabilities.to_string();
+    if text.contains("\"appium:") && !text.contains("newCommandTimeout") {
+        let always = &mut capabilities["alwaysMatch"];
+        if always.is_object() || always.is_null() {
+            always["appium:newCommandTimeout"] = APPIUM_IDLE_SECONDS.into();
+        }
     }
 }
 
