@@ -159,7 +159,7 @@ impl ChatModel {
         let tokens = question.max_tokens.saturating_add(if self.thinks { THINKING_TOKENS } else { 0 });
         let mut options = ChatOptions::default().with_max_tokens(tokens).with_normalize_reasoning_content(true);
         if form.schema {
-            options = options.with_response_format(JsonSpec::new("answer", question.schema.clone()));
+            options = options.with_response_format(JsonSpec::new("answer", self.target.fit(question.schema.clone())));
         }
         (ChatRequest::new(vec![message]).with_system(&question.system), options)
     }
@@ -167,7 +167,7 @@ impl ChatModel {
     /// Will every question fail so? A server that has answered before gets the benefit of the doubt.
     fn is_lasting(&self, failure: &Failure) -> bool {
         match failure {
-            Failure::Status { status: 401..=403, .. } => true,
+            Failure::Status { status: 401..=403, .. } | Failure::Unpaid(_) => true,
             Failure::Unreachable(_) => !self.has_answered,
             Failure::Status { .. } => !self.has_answered && !failure.is_passing(),
             _ => false,

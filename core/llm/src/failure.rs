@@ -26,6 +26,8 @@ pub enum Failure {
     Dropped(String),
     #[error("that is no chat reply: {0}")]
     Garbled(String),
+    #[error("the account has no credit: {0}")]
+    Unpaid(String),
     #[error("HTTP status {status}: {message}")]
     Status { status: u16, message: String, retry_after: Option<Duration> },
 }
@@ -65,7 +67,18 @@ impl From<webc::Error> for Failure {
     fn from(error: webc::Error) -> Self {
         match error {
             webc::Error::ResponseFailedStatus { status, body, headers } => {
-                Self::Status { status: status.as_u16(), message: message_in(body), retry_after: retry_after(&headers) }
+                let json: Value = serde_json::from_str(&body).unwrap_or_default();
+                let message = message_in(&json).map_or(body, str::to_owned);
+                // OpenAI gives this the status of a rate limit, but no wait mends it.
+                if json["error"]["code"] == "insufficient_quota" {
+                    return Self::Unpaid(message);
+                }
+                let retry_after = retry_after(&headers).or_else(|| retry_delay(&json));
+                Self::Status {
+                    status: status.as_u16(),
+                    message,
+                    retry_after: retry_after.map(|it| it.min(MAX_RETRY_AFTER)),
+                }
             }
             webc::Error::Reqwest(error) => {
                 let kind = if error.is_connect() { Self::Unreachable } else { Self::Dropped };
@@ -83,18 +96,22 @@ impl From<webc::Error> for Failure {
 }
 
 /// The sentence in an error's body, wherever the provider puts it.
-fn message_in(body: String) -> String {
-    let json: Value = serde_json::from_str(&body).unwrap_or_default();
-    let message = ["/error/message", "/error", "/message"].iter().find_map(|place| json.pointer(place)?.as_str());
-    message.map_or(body, str::to_owned)
+fn message_in(body: &Value) -> Option<&str> {
+    ["/error/message", "/error", "/message"].iter().find_map(|place| body.pointer(place)?.as_str())
 }
 
 /// The header holds seconds or a date.
 fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     let value = headers.get(RETRY_AFTER)?.to_str().ok()?.trim();
-    let wait = match value.parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok()?,
-        Err(_) => httpdate::parse_http_date(value).ok()?.duration_since(SystemTime::now()).ok()?,
-    };
-    Some(wait.min(MAX_RETRY_AFTER))
+    seconds(value).or_else(|| httpdate::parse_http_date(value).ok()?.duration_since(SystemTime::now()).ok())
+}
+
+/// Gemini sends no such header, and names the wait in the body, as in `"retryDelay": "45.8s"`.
+fn retry_delay(body: &Value) -> Option<Duration> {
+    let details = body["error"]["details"].as_array()?;
+    details.iter().find_map(|detail| seconds(detail["retryDelay"].as_str()?.strip_suffix('s')?))
+}
+
+fn seconds(text: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(text.parse().ok()?).ok()
 }

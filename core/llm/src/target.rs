@@ -1,6 +1,5 @@
 //! Which server a question goes to, and which key may go with it.
 
-use std::net::IpAddr;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
@@ -8,6 +7,7 @@ use genai::adapter::AdapterKind;
 use genai::resolver::{AuthData, Endpoint};
 use genai::{Client, ModelIden, ServiceTarget};
 use reqwest::Url;
+use serde_json::Value;
 
 use crate::{Error, Options};
 
@@ -19,6 +19,8 @@ const OLLAMA: &str = "http://127.0.0.1:11434/v1/";
 const NO_KEY: &str = "none";
 /// Shorter keys are placeholders, and hiding one such as "1" would spoil answers.
 const SHORTEST_SECRET: usize = 6;
+/// Anthropic refuses a schema that holds one of these.
+const BOUNDS: [&str; 6] = ["minItems", "maxItems", "minLength", "maxLength", "minimum", "maximum"];
 
 pub struct Target {
     model: ModelIden,
@@ -61,14 +63,21 @@ impl Target {
         ServiceTarget { endpoint: Endpoint::from_owned(self.url.as_str()), auth, model: self.model.clone() }
     }
 
+    /// As much of a schema as this provider takes.
+    pub fn fit(&self, mut schema: Value) -> Value {
+        if self.model.adapter_kind == AdapterKind::Anthropic {
+            remove_bounds(&mut schema);
+        }
+        schema
+    }
+
     /// The scheme, host and port. The rest of an address may hold a key.
     pub fn origin(&self) -> String {
         self.url.origin().ascii_serialization()
     }
 
     pub fn on_this_machine(&self) -> bool {
-        let host = self.url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+        self.url.host_str().is_some_and(tapsight_http::is_loopback)
     }
 
     /// Servers repeat keys in their errors.
@@ -76,6 +85,18 @@ impl Target {
         let in_query = self.url.query_pairs().map(|(_, value)| value.into_owned());
         let secrets = self.key.clone().into_iter().chain(in_query).filter(|secret| secret.len() >= SHORTEST_SECRET);
         secrets.fold(text.to_owned(), |text, secret| text.replace(&secret, "[key]"))
+    }
+}
+
+fn remove_bounds(schema: &mut Value) {
+    match schema {
+        Value::Object(members) => {
+            // A property may have such a name, and is then no number.
+            members.retain(|name, value| !(value.is_number() && BOUNDS.contains(&name.as_str())));
+            members.values_mut().for_each(remove_bounds);
+        }
+        Value::Array(items) => items.iter_mut().for_each(remove_bounds),
+        _ => {}
     }
 }
 

@@ -1,10 +1,8 @@
 //! An HTTP server that the user named. Neither its address, its key nor its words reach an error.
 
-use std::net::IpAddr;
 use std::time::Duration;
 
 use ureq::http::{HeaderMap, HeaderName, HeaderValue, Method, Request, Uri};
-use ureq::tls::{RootCerts, TlsConfig};
 
 /// Far more than the longest run that a store holds.
 const MAX_REPLY_BYTES: u64 = 64 << 20;
@@ -26,24 +24,17 @@ pub enum Refusal {
 }
 
 impl Server {
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds everywhere without CMake")]
     pub fn new(url: &str, headers: &[(String, String)], timeout: Duration) -> Result<Self, &'static str> {
         let url = url.trim().trim_end_matches('/');
         let uri = url.parse::<Uri>().ok().filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
         let host = uri.as_ref().and_then(Uri::host).ok_or("its address must begin with http:// or https://")?;
-        let is_local =
-            host == "localhost" || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
         let header = |(name, value): &(String, String)| {
             Some((name.trim().parse::<HeaderName>().ok()?, value.trim().parse::<HeaderValue>().ok()?))
         };
         let headers = headers.iter().map(header).collect::<Option<_>>().ok_or("a key or header holds a line break")?;
-        let provider = rustls::crypto::ring::default_provider().into();
-        let tls =
-            TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(provider);
         // A redirect could take a key elsewhere.
-        let config =
-            ureq::Agent::config_builder().tls_config(tls.build()).max_redirects(0).timeout_global(Some(timeout));
-        let config = if is_local { config.proxy(None) } else { config };
+        let config = tapsight_http::config(tapsight_http::is_loopback(host));
+        let config = config.max_redirects(0).timeout_global(Some(timeout));
         Ok(Self { agent: config.http_status_as_error(false).build().new_agent(), url: url.into(), headers })
     }
 

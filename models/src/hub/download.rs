@@ -3,13 +3,11 @@
 use std::fs::{self, OpenOptions};
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use ureq::http::{StatusCode, Uri};
-use ureq::tls::{RootCerts, TlsConfig};
 
 use super::{Hub, read_checked};
 use crate::manifest::File;
@@ -121,14 +119,8 @@ fn append(
 }
 
 /// ureq reads the proxy variables by itself, and drops the token at any redirect.
-#[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds everywhere without CMake")]
 fn agent(hub: &Hub) -> ureq::Agent {
-    let tls = TlsConfig::builder()
-        .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-    ureq::Agent::config_builder()
-        .tls_config(tls.build())
-        .user_agent(concat!("tapsight/", env!("CARGO_PKG_VERSION")))
+    tapsight_http::config(false)
         .timeout_resolve(Some(CONNECT_TIMEOUT))
         .timeout_connect(Some(CONNECT_TIMEOUT))
         .timeout_per_read(Some(hub.timeout))

@@ -96,9 +96,10 @@ impl Endpoint {
         secrets.retain(|secret| secret.len() >= SHORTEST_SECRET);
         secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
 
-        let is_local = matches!(authority.host(), "localhost" | "127.0.0.1" | "[::1]");
+        let is_local = tapsight_http::is_loopback(authority.host());
+        let config = tapsight_http::config(is_local).http_status_as_error(false).timeout_connect(Some(CONNECT_LIMIT));
         Ok(Self {
-            agent: agent(is_local),
+            agent: config.build().into(),
             is_local,
             url: (
                 format!("{scheme}://{authority}{}", uri.path().trim_end_matches('/')),
@@ -183,22 +184,4 @@ fn collect_secrets(value: &Value, secrets: &mut Vec<String>) {
         secrets.extend(value.as_str().filter(|_| is_secret).map(String::from));
         collect_secrets(value, secrets);
     }
-}
-
-#[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds everywhere without CMake")]
-fn agent(is_local: bool) -> ureq::Agent {
-    let mut config = ureq::Agent::config_builder().http_status_as_error(false).timeout_connect(Some(CONNECT_LIMIT));
-    // An office's HTTP_PROXY cannot reach a driver on this machine.
-    if is_local {
-        config = config.proxy(None);
-    }
-    #[cfg(feature = "tls")]
-    let config = {
-        use ureq::tls::{RootCerts, TlsConfig};
-        let provider = rustls::crypto::ring::default_provider().into();
-        let tls =
-            TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(provider);
-        config.tls_config(tls.build())
-    };
-    config.build().into()
 }

@@ -85,6 +85,37 @@ fn a_long_retry_after_also_holds_back_later_questions() {
 }
 
 #[test]
+fn gemini_names_its_wait_in_the_body() {
+    let details = json!([{ "links": [] }, { "retryDelay": "3600.5s" }]);
+    let body = json!({ "error": { "code": 429, "message": "quota", "details": details } }).to_string();
+    let server = Server::start(move |_, _| Response::Whole("429 Slow".into(), body.clone()));
+    let answer = ask(&mut server.model());
+    assert_failed(&answer.reply, "quota");
+    assert_eq!(answer.usage.calls, 1);
+}
+
+#[test]
+fn an_account_without_credit_ends_the_run() {
+    let body = json!({ "error": { "code": "insufficient_quota", "message": "check your plan" } }).to_string();
+    let server = Server::start(move |_, _| Response::Whole("429 Slow".into(), body.clone()));
+    let answer = ask(&mut server.model());
+    assert!(matches!(&answer.reply, Err(NoAnswer::Unusable(text)) if text.ends_with("no credit: check your plan")));
+    assert_eq!(answer.usage.calls, 1);
+}
+
+#[test]
+fn only_anthropic_is_spared_the_bounds_of_a_schema() {
+    let list = json!({ "type": "array", "items": { "type": "string", "maxLength": 9 }, "maxItems": 3 });
+    let question = Question { schema: json!({ "type": "object", "properties": { "maximum": list } }), ..question() };
+    for (name, bounded) in [("anthropic::claude-sonnet-4-6", false), ("local", true)] {
+        let server = Server::start(|_, _| error("401 Who", "no key"));
+        assert!(ChatModel::new(server.options(name)).unwrap().ask(&question, &mut || false).reply.is_err());
+        let sent = server.requests().pop().unwrap().body.to_string();
+        assert_eq!(["maximum", "maxItems", "maxLength"].map(|word| sent.contains(word)), [true, bounded, bounded]);
+    }
+}
+
+#[test]
 fn a_server_that_stays_busy_gets_four_calls() {
     let server = Server::start(|_, _| error("529 Busy\r\nRetry-After: 0", "overloaded"));
     let answer = ask(&mut server.model());
