@@ -1,4 +1,4 @@
-//! Plays 100,000 steps with a trace, through screens that are always new, and fails unless memory stays flat.
+//! Plays 100,000 steps with a trace, through screens and buttons that are always new, and fails unless memory stays flat.
 //!
 //! Usage: long-run [STEPS]. It reads its own size from `/proc`, so it needs Linux.
 
@@ -13,10 +13,14 @@ const SIZE: (usize, usize) = (48, 32);
 /// What memory may grow by after the first tenth of the run, in which the caches fill.
 const MOST_GROWTH_KB: u64 = 2048;
 
-/// A story whose every page has another picture, and a button to the next.
+/// The pages that share a picture. A new screen costs twenty times as much as a step.
+const CHAPTER: usize = 40;
+
+/// A story with a button to the next page.
 struct Story {
     pixels: Vec<u8>,
     random: fastrand::Rng,
+    page: usize,
     now: Duration,
 }
 
@@ -26,12 +30,21 @@ impl Device for Story {
     }
 
     fn perform(&mut self, _: &Action) -> Result<(), DeviceError> {
-        self.pixels.chunks_mut(8).for_each(|run| run.fill(self.random.u8(40..)));
+        self.page += 1;
+        self.pixels[0] ^= 0x80;
+        if self.page.is_multiple_of(CHAPTER) {
+            self.pixels.chunks_mut(8).for_each(|run| run.fill(self.random.u8(40..)));
+        }
         Ok(())
     }
 
     fn elements(&mut self) -> Result<Vec<Element>, DeviceError> {
-        Ok(vec![Element { rect: Rect::new(8, 8, 30, 16), name: "next".into(), text: "Next".into(), tappable: true }])
+        Ok(vec![Element {
+            rect: Rect::new(8, 8, 30, 16),
+            name: format!("next-{}", self.page),
+            text: "Next".into(),
+            tappable: true,
+        }])
     }
 
     fn now(&self) -> Duration {
@@ -56,7 +69,7 @@ fn main() -> ExitCode {
     // No board fits in one row, so its network rests.
     player.setup.hints = Hints { region: Some(Rect::new(0, 0, SIZE.0, 1)), ..Hints::default() };
     let mut story =
-        Story { pixels: vec![99; SIZE.0 * SIZE.1], random: fastrand::Rng::with_seed(1), now: Duration::ZERO };
+        Story { pixels: vec![99; SIZE.0 * SIZE.1], random: fastrand::Rng::with_seed(1), page: 0, now: Duration::ZERO };
     let start = Instant::now();
     let watch = |event: Option<&Event>| {
         if let Some(Event::Step(step)) = event
