@@ -1,6 +1,5 @@
 """The official MCP client clears the sample game's first level at default settings, and times the gateway's tools."""
 
-import json
 import os
 import statistics
 import subprocess
@@ -28,7 +27,7 @@ async def play(device: str, *options: str) -> None:
                 result = await client.call_tool(tool, arguments)
                 times[tool].append(1000 * (time.perf_counter() - start))
                 assert not result.is_error, result
-                return json.loads(result.content[0].text)
+                return result.structured_content
 
             while (state := await call("state"))["status"] == "playing" and state["moves"] < TEXT_MOVES:
                 move = {"kind": "say", "text": "look"}

@@ -14,7 +14,7 @@ async def main():
     print(json.dumps({"env": dict(os.environ), "files": os.listdir(), "server": server, "prompt": sys.argv[2]}))
     async with Client(StdioServerParameters(**server)) as client:
         for revision, word in enumerate(["east", "Take", "west", "north", "light"]):
-            state = json.loads((await client.call_tool("state", {})).content[0].text)
+            state = (await client.call_tool("state", {})).structured_content
             target = next(it["id"] for it in state["candidates"] if word in it["label"])
             move = {"requestId": word, "expectedRevision": revision, "kind": "choose", "target": target}
             await client.call_tool("action", move | {"reason": os.environ["CLIENT_KEY"]})

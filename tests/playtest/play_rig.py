@@ -39,8 +39,7 @@ class Player:
     def call(self, tool, **arguments):
         self.last = self.portal.call(self.client.call_tool, tool, arguments)
         self.replies.append(self.last.model_dump_json())
-        assert self.last.structured_content is None, "some clients would drop the picture"
-        value = json.loads(self.last.content[0].text)
+        value = self.last.structured_content
         assert self.last.is_error == ("error" in value)
         self.revision = value.get("revision", self.revision)
         return value

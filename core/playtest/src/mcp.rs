@@ -80,13 +80,11 @@ impl ServerHandler for Server {
             self.0.send(Call { tool: request.name.into(), arguments: request.arguments.unwrap_or_default(), answer });
         let Answer { value, picture } =
             answered.await.map_err(|_| ErrorData::internal_error("The gateway has stopped.", None))?;
-        // Claude Code and Codex show their model only the structured content of a result that has any, so no picture.
-        let mut content = vec![ContentBlock::text(value.to_string())];
-        content.extend(picture.map(|jpeg| ContentBlock::image(BASE64_STANDARD.encode(jpeg), "image/jpeg")));
-        let result = match value.get("error") {
-            Some(_) => CallToolResult::error(content),
-            None => CallToolResult::success(content),
+        let mut result = match value.get("error") {
+            Some(_) => CallToolResult::structured_error(value),
+            None => CallToolResult::structured(value),
         };
+        result.content.extend(picture.map(|jpeg| ContentBlock::image(BASE64_STANDARD.encode(jpeg), "image/jpeg")));
         Ok(result.into())
     }
 }

@@ -165,8 +165,7 @@ impl Tools {
             CallToolRequestParams::new(tool).with_arguments(arguments.as_object().cloned().unwrap_or_default());
         let result = self.runtime.block_on(self.client.call_tool(request)).map_err(refused)?;
         let picture = result.content.iter().find_map(|block| Some(block.as_image()?.data.clone()));
-        let value = result.content.iter().find_map(|block| serde_json::from_str(&block.as_text()?.text).ok());
-        Ok((value.unwrap_or_default(), picture))
+        Ok((result.structured_content.unwrap_or_default(), picture))
     }
 
     fn state(&mut self) -> Result<(Shown, Option<String>)> {
