@@ -53,12 +53,12 @@ class Player:
 
 
 @contextmanager
-def gateway(device, out, *words, mode="auto"):
+def gateway(device, out, *words, **client):
     arguments = ["gateway", *(["--device", device] if device else []), "--out", str(out), *map(str, words)]
     server = StdioServerParameters(command="tapsight", args=arguments, env=dict(os.environ))
     with ExitStack() as stack:
         portal = stack.enter_context(start_blocking_portal())
-        yield Player(portal, stack.enter_context(portal.wrap_async_context_manager(Client(server, mode=mode))))
+        yield Player(portal, stack.enter_context(portal.wrap_async_context_manager(Client(server, **client))))
 
 
 class Project:

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 
 import pytest
+from mcp.types import Implementation
 from play_rig import EXAMPLES, HERE, SECRET, game, gateway, log, tapsight
 from rigs import x11
 
@@ -223,3 +224,11 @@ def test_a_screen_that_lived_on_never_gets_a_move_twice(tmp_path):
             assert player.call("state")["revision"] == 1
         assert probe.keys() == ["+Escape", "-Escape"]
     assert "not replayed" in tapsight("playtest", "verify", tmp_path).stdout
+
+
+def test_a_client_that_would_drop_the_picture_gets_the_view_as_text(tmp_path):
+    client = Implementation(name="claude-code", version="1")
+    with gateway("sample@480x270", tmp_path / "play", client_info=client) as player:
+        result = player.portal.call(player.client.call_tool, "state", {})
+    assert result.structured_content is None and result.content[1].type == "image"
+    assert json.loads(result.content[0].text)["candidates"]

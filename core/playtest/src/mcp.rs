@@ -34,6 +34,8 @@ pub(crate) const TOOLS: &str = include_str!("../templates/tools.json");
 const START_WAIT: Duration = Duration::from_secs(5);
 /// How soon Ctrl-C, a limit or a player's end is noticed.
 pub(crate) const POLL: Duration = Duration::from_millis(20);
+/// These clients show their model nothing but the structured content of a result that has any. The text says the same.
+const STRUCTURE_HIDES_PICTURE: [&str; 2] = ["claude-code", "codex"];
 const TOKEN_BYTES: usize = 16;
 /// A player sends its token at once.
 const TOKEN_WAIT: Duration = Duration::from_secs(10);
@@ -72,7 +74,7 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let (answer, answered) = oneshot::channel();
         // A gateway that has gone shows below.
@@ -84,6 +86,10 @@ impl ServerHandler for Server {
             Some(_) => CallToolResult::structured_error(value),
             None => CallToolResult::structured(value),
         };
+        let client = context.client_info().map(|client| client.name).unwrap_or_default();
+        if picture.is_some() && STRUCTURE_HIDES_PICTURE.iter().any(|name| client.starts_with(name)) {
+            result.structured_content = None;
+        }
         result.content.extend(picture.map(|jpeg| ContentBlock::image(BASE64_STANDARD.encode(jpeg), "image/jpeg")));
         Ok(result.into())
     }

@@ -222,7 +222,7 @@ impl Comparison {
 
     fn save(&self, name: &str, bytes: &[u8]) -> Result<()> {
         let path = self.folder.join(name);
-        fs::write(&path, bytes).map_err(|cause| Error::write(path, cause))
+        crate::files::write_whole(path, bytes)
     }
 }
 
