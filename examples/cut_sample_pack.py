@@ -87,7 +87,7 @@ def masked(crops: list[Pixels]) -> Image.Image:
 def lifted(pixels: Pixels) -> Image.Image:
     """Leaves out the plain colour around a sprite, and the edge where the two blend."""
     own = Image.fromarray((pixels != pixels[0, 0]).any(axis=2) * np.uint8(255)).filter(ImageFilter.MinFilter(3))
-    return Image.fromarray(np.dstack([pixels * (np.array(own)[..., None] > 0), own]))
+    return Image.fromarray(np.dstack([pixels * (np.array(own)[..., None] > 0), np.array(own)]))
 
 
 def sprites() -> Iterator[tuple[str, Image.Image]]:

@@ -76,7 +76,7 @@ def next_correction(level: Level, cells: dict[Place, ts.Cell]) -> tuple[Place, s
     names: dict[int, str] = {}
     shown = Counter((level.kinds[place], cells[place].name) for place in plain if cells[place].name)
     for (kind, called), _ in shown.most_common():
-        if kind not in names and called not in names.values():
+        if called and kind not in names and called not in names.values():
             names[kind] = called
     for place in plain + places(level.content != Content.PIECE):
         cell, content, kind = cells[place], level.content[place], level.kinds[place]
