@@ -50,18 +50,19 @@ impl Planner<'_> {
             let is_usable = |&(at, way): &(usize, &Way)| self.may_take(way) && !self.absent.contains(&(screen, at));
             for (at, way) in self.map[screen].ways.iter().enumerate().filter(is_usable) {
                 let doubt = PER_OTHER_END * way.to.len() as u32;
-                let own = match way.by {
-                    Means::Play => PLAY + doubt,
+                let (own, per_miss) = match way.by {
+                    Means::Play => (PLAY + doubt, MISS),
                     // The newest level comes before a tap on a cleared one, which would always end the same way.
-                    Means::Level => 1,
-                    _ => 1 + doubt,
+                    // It is another level each time, so where the last one led says little.
+                    Means::Level => (1, 0),
+                    _ => (1 + doubt, MISS),
                 };
                 let hidden = if screen == start && !in_view(at) { OUT_OF_SIGHT } else { 0 };
                 for end in self.map.ends(way) {
                     let misses = self.misses.get(&(screen, at, end)).copied().unwrap_or(0);
                     if misses < MAX_MISSES {
                         queue.push(Reverse((
-                            cost + own + hidden + MISS * misses,
+                            cost + own + hidden + per_miss * misses,
                             end,
                             first.or(Some((screen, at, end))),
                         )));
