@@ -94,6 +94,14 @@ def test_a_pop_up_changes_the_route_and_a_lost_button_ends_it(tmp_path):
     assert done.returncode == 1 and 'no longer possible to tap "Play" on title' in done.stdout
 
 
+def test_a_guard_in_the_map_stands_where_the_screen_does_not_show_it(stored):
+    edit(stored, "to: shop", "guard: purchase, to: shop")
+    played = game("map")
+    run = ts.goto(played, "shop", pack=stored, save=False)
+    assert "the guard purchase forbids" in run.reason and "shop" not in played.truth().visited
+    assert ts.goto(game("map"), "shop", pack=stored, allow=["purchase"], save=False).passed
+
+
 def shopper(prompt):
     """It picks the shop, taps the hammer's price once if that is offered, and then says that it is done."""
     if "On which screen" in prompt:

@@ -147,7 +147,7 @@ impl<'a> Walker<'a> {
     /// Pairs what is in view with the screen's ways, the best fits first, and adds the rest to them.
     fn enter(&mut self, screen: usize, mut offers: Vec<Offer>) -> BTreeMap<usize, Offer> {
         self.keep_one_level(&mut offers);
-        let (ways, allow) = (&mut self.atlas.map[screen].ways, &self.context.options.allow);
+        let ways = &mut self.atlas.map[screen].ways;
         let mut fits: Vec<(f32, usize, usize)> = Vec::new();
         for (at, way) in ways.iter().enumerate() {
             fits.extend(offers.iter().enumerate().filter_map(|(index, it)| Some((misfit(way, &it.way)?, at, index))));
@@ -157,10 +157,14 @@ impl<'a> Walker<'a> {
         for (_, at, index) in fits {
             if let Some(offer) = offers[index].take_if(|_| !paired.contains_key(&at)) {
                 let (way, seen) = (&mut ways[at], &offer.way);
+                // It only held up a known way in this run, or was for want of a reading.
+                let is_passing = (self.absent.contains(&(screen, at))
+                    && !self.context.options.allow.contains(&way.guard))
+                    || way.guard == "unread";
                 // A guard that has once objected stands where a misreading would lift it.
                 if way.to.is_empty() && (!seen.guard.is_empty() || way.guard.is_empty() || way.guard == "unread") {
                     (way.guard, way.untried) = (seen.guard.clone(), seen.untried.clone());
-                } else if !way.to.is_empty() && seen.guard.is_empty() && !allow.contains(&way.guard) {
+                } else if !way.to.is_empty() && seen.guard.is_empty() && is_passing {
                     way.guard.clear();
                 }
                 way.place = seen.place;
