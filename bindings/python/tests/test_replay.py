@@ -179,6 +179,45 @@ def test_a_guarded_step_runs_only_where_its_author_allowed_it(tmp_path):
     assert run.passed and truth.purchases == 1
 
 
+def test_a_recorded_guard_stands_where_no_text_is_read(tmp_path):
+    script = Person(tmp_path, start="purchase").tap("confirm").script()
+    run, truth = replay(script, size=SIZE, start="purchase", options={"text": False})
+    assert "is guarded (purchase" in run.reason and truth.purchases == 0
+    run, truth = replay(script, size=SIZE, start="purchase", options={"text": False, "allow": ["purchase"]})
+    assert run.passed and truth.purchases == 1
+
+
+def test_no_model_guesses_the_target_of_a_step_that_lifts_a_guard(to_the_shop, tmp_path, model):
+    script = edited(to_the_shop, tmp_path, "    tap: ", "    allow: purchase\n    wait: 1\n    tap: ")
+    run, truth = replay(script, removed="play", options=model.options)
+    assert (run.stop, run.calls, truth.accepted_inputs) == ("not_found", 0, 0)
+
+
+def test_words_behind_a_dialog_are_not_tapped(tmp_path):
+    (tmp_path / "behind.yaml").write_text("version: 1\nwait: 1\nsteps:\n  - tap: {text: Settings}\n")
+    run, truth = replay(tmp_path / "behind.yaml", start="delete")
+    assert (run.stop, truth.accepted_inputs + truth.ignored_inputs) == ("not_found", 0)
+
+
+def test_a_crash_at_the_last_input_fails_the_replay(tmp_path):
+    (tmp_path / "play.yaml").write_text("version: 1\nsteps:\n  - tap: {text: Play}\n")
+    assert replay(tmp_path / "play.yaml", fault="crash", fault_after=1)[0].stop == "crashed"
+
+
+def test_a_pasted_password_is_covered_and_a_named_character_is_hidden(tmp_path):
+    person = Person(tmp_path, start="name").tap("name-field")
+    person.look()
+    person.recording.key("ctrl+v", person.time - 0.5)
+    person.game.type(SECRET)
+    person.look()
+    person.recording.key("plus", person.time - 0.5)
+    person.look()
+    person.recording.finish()
+    frames = [ts.read_text(path) for path in (tmp_path / "recording/frames").iterdir()]
+    assert len(frames) > 1 and not any("ub4d" in text for text in frames)
+    assert "plus" not in (tmp_path / "recording/trace.jsonl").read_text()
+
+
 def test_a_password_typed_key_by_key_is_stored_nowhere(tmp_path):
     person = Person(tmp_path, start="name").tap("name-field").type(SECRET).tap("done")
     script = person.script(variables=["password"])

@@ -7,8 +7,8 @@ use tapsight_pack::words::{Words, narrow};
 
 /// Longer signs first, so that `<=` is not taken for `<`.
 const SIGNS: [&str; 7] = ["==", "!=", "<=", ">=", "<", ">", "="];
-/// Readings have at most 15 digits, and sums of decimals such as 0.1 + 0.2 differ in the 17th.
-const PRECISION: f64 = 1e-15;
+/// The digits of a sum's largest term that count. Beyond them, 100.1 - 100 is not 0.1.
+const DIGITS: f64 = 15.0;
 const FORM: &str = "write it as in `coins rose by 500`, `price * count == total` or `name == \"Ann\"`";
 
 /// Every reading of each name, in order.
@@ -61,10 +61,9 @@ impl Comparison {
     pub fn judge(&self, readings: &Readings) -> Result<(bool, String), String> {
         let (left, right) = (total(&self.sides[0], readings)?, total(&self.sides[1], readings)?);
         let order = match (&left, &right, left.as_f64().zip(right.as_f64())) {
-            (.., Some((a, b))) if (a - b).abs() <= PRECISION * a.abs().max(b.abs()) => Some(std::cmp::Ordering::Equal),
             (.., Some((a, b))) => a.partial_cmp(&b),
             (Value::String(a), Value::String(b), _) if !self.sign.contains(['<', '>']) => {
-                (a == b || Words::new(a).are(&Words::new(b))).then_some(std::cmp::Ordering::Equal)
+                is_same_text(a, b).then_some(std::cmp::Ordering::Equal)
             }
             _ => return Err(format!("{left} and {right} cannot be compared by {}", self.sign)),
         };
@@ -139,6 +138,7 @@ fn total(sum: &Sum, readings: &Readings) -> Result<Value, String> {
     };
     if let [(sign, factors)] = &sum[..]
         && let ([only], true) = (&factors[..], *sign > 0.0)
+        && !value(only)?.is_number()
     {
         return value(only);
     }
@@ -146,5 +146,47 @@ fn total(sum: &Sum, readings: &Readings) -> Result<Value, String> {
     let product = |(sign, factors): &(f64, Vec<Factor>)| -> Result<f64, String> {
         Ok(sign * factors.iter().map(figure).product::<Result<f64, _>>()?)
     };
-    sum.iter().map(product).sum::<Result<f64, _>>().map(number)
+    let terms = sum.iter().map(product).collect::<Result<Vec<f64>, _>>()?;
+    let largest = terms.iter().fold(0.0_f64, |largest, term| largest.max(term.abs()));
+    let decimals = (DIGITS - 1.0 - largest.log10().floor()).clamp(0.0, 2.0 * DIGITS) as usize;
+    let rounded = format!("{:.decimals$}", terms.iter().sum::<f64>());
+    Ok(number(rounded.parse().expect("it was written as a number")))
+}
+
+/// Spaces, case and the letters that OCR confuses make no difference. Digits and signs do: $1.99 is not €19.9.
+fn is_same_text(a: &str, b: &str) -> bool {
+    let figures = |text: &str| -> String {
+        let is_figure = |c: &char| !c.is_alphabetic() && !c.is_whitespace() && !matches!(c, '\'' | '’');
+        text.chars().map(narrow).filter(is_figure).collect()
+    };
+    let words = Words::new(a);
+    figures(a) == figures(b) && (words.are(&Words::new(b)) || words.is_empty() && Words::new(b).is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn holds(check: &str, values: Value) -> bool {
+        let readings = Readings::from([("x".into(), serde_json::from_value(values).unwrap())]);
+        Comparison::parse(check).unwrap().judge(&readings).unwrap().0
+    }
+
+    #[test]
+    fn decimals_add_up_as_on_paper() {
+        assert!(holds("x rose by 0.1", json!([100, 100.1])) && holds("x fell by 0.99", json!([5000, 4999.01])));
+        assert!(holds("x + 0.2 - 0.3 == 0", json!([0.1])) && holds("x * 3 == 0.3", json!([0.1])));
+        assert!(!holds("x rose by 0.1", json!([100, 100.11])) && holds("x rose by 0", json!([0, 0])));
+    }
+
+    #[test]
+    fn texts_differ_by_their_digits_and_signs() {
+        for other in ["$19.9", "€1.99", "-$1.99", "199"] {
+            assert!(!holds("x == \"$1.99\"", json!([other])), "{other}");
+        }
+        assert!(holds("x == \"$1.99\"", json!(["$ 1.99"])) && holds("x == \"Ann Lee\"", json!(["ANNLEE"])));
+        assert!(holds("x == \"?\"", json!(["?"])) && holds("x != \"Ann\"", json!(["Anne"])));
+    }
 }

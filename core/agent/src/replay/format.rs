@@ -1,6 +1,7 @@
 //! A script's file, as people write it.
 
 use std::collections::BTreeSet;
+use std::convert::Infallible;
 
 use serde::{Deserialize, Serialize};
 use tapsight_pack::{Condition, Named};
@@ -40,6 +41,8 @@ pub struct Step {
     pub wait: Option<f32>,
     /// The guards that its author lifts for it.
     pub allow: Vec<String>,
+    /// The guards that objected to its recording. They stand where a replay cannot read what they went by.
+    pub guarded: Vec<String>,
     pub read: Named<Reading>,
     pub check: Vec<String>,
     pub tap: Option<Target>,
@@ -187,6 +190,17 @@ impl Step {
         ];
         let targets = self.targets().map(|(key, target)| (key, target.is_some()));
         targets.into_iter().chain(others).filter_map(|(key, given)| given.then_some(key)).collect()
+    }
+
+    /// The names of the variables that it types.
+    pub fn variables(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        let note = |name: &str| {
+            names.push(name.into());
+            Ok::<_, Infallible>(String::new())
+        };
+        let Ok(_) = fill(self.typed.as_deref().unwrap_or_default(), note);
+        names
     }
 
     pub fn is_segment(&self) -> bool {

@@ -10,7 +10,7 @@ use tapsight_vision::{FindOptions, Image, Mark, PixelFormat, Rect, Template};
 use super::cue::{Cue, Known, Likeness, Sighting, Spot, only};
 use super::layout::face;
 use super::watch::Watch;
-use super::{Ready, Run};
+use super::{Line, Ready, Run};
 use crate::behaviour::Lens;
 use crate::link::Flow;
 use crate::machine::Drawing;
@@ -35,6 +35,7 @@ const SAME_SHAPE: f32 = 1.4;
 /// The most characters of a caption that a model is told.
 const CAPTION: usize = 80;
 const NONE: &str = "none";
+const NO_TARGET: &str = "its screen is there, but its target is not";
 
 impl Ready {
     /// The cue as the script has it, on a screen that is known to be the right one.
@@ -95,7 +96,11 @@ fn by_words(cue: &Cue, seen: &Seen) -> Option<Spot> {
             .is_some_and(|(screen, at)| screen.notes.marks.iter().all(|mark| !mark.contains(at)));
     let ways: [&dyn Fn(&Mark) -> bool; 2] = [&is_named, &|mark| says(mark) && mark.score >= LIKELY];
     let button = ways.into_iter().find_map(|fits| only(marks(seen), |mark| !mark.behind && fits(mark)));
-    let line = || only(&seen.scene.marks.as_ref()?.lines, |line| was_a_line && Words::new(&line.text).are(&wanted));
+    let in_front = |rect: Rect| seen.dialog().is_none_or(|dialog| dialog.intersect(rect).is_some());
+    let line = || {
+        let lines = &seen.scene.marks.as_ref()?.lines;
+        only(lines, |line| was_a_line && in_front(line.rect) && Words::new(&line.text).are(&wanted))
+    };
     Some(on(cue, button.map(|mark| mark.rect).or_else(|| Some(line()?.rect))?, seen))
 }
 
@@ -117,23 +122,26 @@ fn by_wording(screen: &Known, cue: &Cue, seen: &Seen) -> Option<Likeness> {
 
 /// Whether a target may be sought on `seen`. A dialog that says something else is another question, whatever its
 /// buttons, and only the screen itself can vouch for a key or a bare place.
-fn may_be(cue: &Cue, seen: &Seen, own: Sighting) -> bool {
+fn may_be(cue: &Cue, seen: &Seen, own: Sighting, may_guess: bool) -> bool {
     let Some(screen) = cue.screen.as_ref().filter(|_| own.likeness != Likeness::Same) else { return true };
     let wording = by_wording(screen, cue, seen).unwrap_or_default();
     let is_recognisable = cue.patch.is_some() || cue.goes_by_words();
     match (screen.notes.dialog, seen.dialog().is_some()) {
         (false, true) => false,
-        (false, false) if is_recognisable => own.likeness.max(wording) >= Likeness::Related,
+        (false, false) if is_recognisable && may_guess => own.likeness.max(wording) >= Likeness::Related,
         _ => wording == Likeness::Same,
     }
 }
 
 impl Run<'_> {
     /// The last try for a cue that has not come. An error says what is missing.
-    pub async fn heal(&mut self, watch: &Watch, name: &str) -> Flow<Result<Ready, &'static str>> {
+    pub async fn heal(&mut self, watch: &Watch, line: &Line) -> Flow<Result<Ready, &'static str>> {
+        self.allow(line);
         let (seen, glance) = self.close_look(watch).await?;
         let (cue, own) = (watch.cue(), glance.sightings[0]);
-        if !may_be(cue, &seen, own) {
+        // A wrong guess at a step that lifts a guard would buy or delete something else.
+        let may_guess = line.step.allow.is_empty() && line.step.guarded.is_empty();
+        if !may_be(cue, &seen, own, may_guess) {
             return Ok(Err("its screen did not come"));
         }
         let healed = |by, spot| Ok(Ok(Ready { seen: Arc::clone(&seen), spot, healed: Some(by) }));
@@ -146,12 +154,15 @@ impl Run<'_> {
         if let Some(spot) = by_words(cue, &seen) {
             return healed(Healer::Text, Some(spot));
         }
+        if !may_guess {
+            return Ok(Err(NO_TARGET));
+        }
         if let Some(spot) = self.by_likeness(cue, &seen).await? {
             return healed(Healer::Embedding, Some(spot));
         }
-        match self.by_model(cue, &seen, name).await? {
+        match self.by_model(cue, &seen, &line.step.name).await? {
             Some(spot) => healed(Healer::Model, Some(spot)),
-            None => Ok(Err("its screen is there, but its target is not")),
+            None => Ok(Err(NO_TARGET)),
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tapsight_pack::words::squeeze;
 use tapsight_pack::{Pack, Sight};
-use tapsight_protocol::{Action, Choice, Chosen, Deed, Heal, Healer, Origin, Pick, Step, Stop};
+use tapsight_protocol::{Action, Choice, Chosen, Deed, Heal, Healer, Origin, Pick, Remover, Step, Stop};
 use tapsight_vision::marks::{Sign, Source};
 use tapsight_vision::{Mark, Marks, Point};
 
@@ -102,6 +102,10 @@ impl<'a> Run<'a> {
         let mut entry = Entry::input(format!("{title}: {action}"), action.clone(), Origin::Gesture, Intent::Other);
         entry.candidate.rect = ready.spot.and_then(|spot| spot.rect);
         entry.mark = line.cue.target.as_ref().zip(ready.spot).and_then(|(target, spot)| mark_for(target, spot, &seen));
+        let is_lifted = |guard: &&String| line.step.allow.contains(guard) || self.context.options.allow.contains(guard);
+        if let Some(guard) = line.step.guarded.iter().find(|guard| !is_lifted(guard)) {
+            entry.remove(Remover::Guard, guard, "it objected when this was recorded");
+        }
         let (key, turn) = (entry.key.clone(), self.context.list(&seen, Some(entry)));
         let entry = turn.entries.iter().find(|entry| entry.key == key).expect("the entry was just listed");
         let (id, removal) = (entry.candidate.id, entry.candidate.removed.clone().filter(|_| !entry.is_safe()));
@@ -115,10 +119,9 @@ impl<'a> Run<'a> {
         if !self.is_still_there(watch, ready.spot).await? {
             return Ok(false);
         }
-        if let Action::Text { text } = &action
-            && line.step.typed.as_ref().is_some_and(|spelt| spelt.contains("${"))
-        {
-            self.context.link.notify(Notice::Secret(text.clone()));
+        // Each by itself, since the game may repeat a value without what is typed around it.
+        for name in line.step.variables() {
+            self.context.link.notify(Notice::Secret(self.replay.variables.get(&name).cloned().unwrap_or_default()));
         }
         let sent = self.context.link.send(action).await;
         if sent != Ok(false) {

@@ -152,7 +152,20 @@ impl<'a> Run<'a> {
             }
             self.outcome.done += 1;
         }
-        Ok(())
+        self.see_out().await
+    }
+
+    /// A crash or a logged error that the last input brings about fails the replay, as one before it would.
+    async fn see_out(&mut self) -> Flow<()> {
+        while self.open.is_some() {
+            let observation = self.context.link.peek(Look::Glance).await?;
+            if self.is_at_rest(&observation) {
+                break;
+            }
+            self.context.pause(GLANCE).await?;
+        }
+        self.context.check_app().await?;
+        self.check_log()
     }
 
     fn verdict(&self) -> Flow<String> {
@@ -210,7 +223,7 @@ impl<'a> Run<'a> {
                 _ if !self.context.check_app().await? => {}
                 _ if popups > 0 && self.make_again(before.take()).await? => {}
                 _ => {
-                    return match self.heal(&watch, &line.step.name).await? {
+                    return match self.heal(&watch, line).await? {
                         Ok(ready) => Ok((watch, ready)),
                         Err(missing) => Err(self.give_up(line, missing).await),
                     };
@@ -245,7 +258,7 @@ impl<'a> Run<'a> {
         let ready = match self.await_cue(&watch, self.now() + line.wait, true).await? {
             Arrival::Ready(ready) => ready,
             Arrival::Gone | Arrival::PopUp(_) => return Ok(()),
-            Arrival::Late => match self.heal(&watch, &line.step.name).await? {
+            Arrival::Late => match self.heal(&watch, line).await? {
                 Ok(ready) => ready,
                 Err(missing) => return Err(self.give_up(line, missing).await),
             },

@@ -191,6 +191,9 @@ impl Writer<'_> {
             self.until(next);
         }
         let names = moment.guards.iter().map(|(name, _)| spell::text(name)).collect::<Vec<_>>().join(", ");
+        if !names.is_empty() {
+            self.line("guarded", format_args!("[{names}]"));
+        }
         match moment.guards.iter().find(|(name, _)| !self.options.allow.contains(name)) {
             None if names.is_empty() => {}
             None => self.line("allow", format_args!("[{names}]")),

@@ -17,6 +17,7 @@ const NAME: &str = "record";
 const FRAMES: usize = 16;
 /// A character's key that is down for less than this was typed. Any longer, and it would repeat in a field.
 const HELD_MS: u32 = 600;
+const PASTE: [&str; 4] = ["ctrl+v", "meta+v", "cmd+v", "shift+insert"];
 
 pub enum Message {
     /// With a ticket that counts it as waiting.
@@ -43,9 +44,16 @@ fn character(key: &str, hold_ms: u32) -> Option<String> {
     let has = |name| modifiers.split('+').any(|modifier| modifier == name);
     // AltGr is both, or is not told at all.
     let is_command = has("ctrl") != has("alt") || ["meta", "cmd", "super", "win"].into_iter().any(has);
+    let last = if last == "plus" { "+" } else { last };
     let is_character = last.chars().count() == 1 || last.ends_with('+');
     let typed = if has("shift") { last.to_uppercase() } else { last.into() };
     (is_character && !is_command && hold_ms < HELD_MS).then_some(typed)
+}
+
+/// Whether an input may put text into a field: by typing, or by pasting.
+fn writes(action: &Action) -> bool {
+    let pastes = |key: &str| PASTE.iter().any(|chord| chord.eq_ignore_ascii_case(key));
+    matches!(action, Action::Text { .. }) || matches!(action, Action::Key { key, .. } if pastes(key))
 }
 
 impl Scribe {
@@ -132,9 +140,10 @@ impl Scribe {
             _ => {
                 let pressed = action.path().map(|(from, _)| from);
                 let Some((view, print, raw)) = self.store(at, pressed)? else { return Ok(()) };
-                match action {
-                    Action::Text { .. } if !self.keep_text => self.veil.typing(&self.frames[raw].1),
-                    _ => self.veil.input(pressed),
+                if !self.keep_text && writes(&action) {
+                    self.veil.typing(&self.frames[raw].1);
+                } else {
+                    self.veil.input(pressed);
                 }
                 self.open = Some((Input { at, action }, view, print));
             }

@@ -31,7 +31,7 @@ pub struct Script {
     pack: Option<PathBuf>,
 }
 
-pub(super) fn read_file(path: &Path) -> std::io::Result<Vec<u8>> {
+fn read_file(path: &Path) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes).map(|_| bytes)
 }
@@ -41,7 +41,8 @@ impl Script {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let (name, folder) = (path.display().to_string(), path.parent().unwrap_or(Path::new("")));
-        let text = read_file(path).map_err(|cause| bad_input(format!("cannot read the script {name}: {cause}")))?;
+        let text =
+            files::read_written(path).map_err(|cause| bad_input(format!("cannot read the script {name}: {cause}")))?;
         let script = Self::read(&name, &text, &|file| read_file(&folder.join(file)))?;
         Ok(Self { pack: script.pack.map(|pack| folder.join(pack)), ..script })
     }
@@ -135,12 +136,7 @@ impl Script {
 
     /// The names of the variables that it types.
     pub fn variables(&self) -> BTreeSet<String> {
-        let mut names = BTreeSet::new();
-        for text in self.replay.steps.iter().chain(&self.replay.popups).flat_map(|line| &line.step.typed) {
-            let note = |name: &str| Ok::<_, ()>(names.replace(name.into()).unwrap_or_default());
-            format::fill(text, note).expect("noting a name cannot fail");
-        }
-        names
+        self.replay.steps.iter().chain(&self.replay.popups).flat_map(|line| line.step.variables()).collect()
     }
 }
 

@@ -8,7 +8,7 @@ use tapsight_agent::replay::format::{self, Target};
 use tapsight_runs::Trace;
 
 use super::bad_input;
-use super::script::{document, pictures, read_file, stem};
+use super::script::{document, pictures, stem};
 use super::studio::{Studio, frame_of};
 use crate::rewrite::{TextFile, change};
 use crate::text::ReadText;
@@ -23,7 +23,7 @@ pub fn update_script(file: impl AsRef<Path>, run: impl AsRef<Path>, text: Option
     let refusal = |cause: &str| bad_input(format!("{name} was not changed: {cause}"));
     let trace = Trace::read(run)?;
     let replayed = trace.summary.replay.as_ref().ok_or_else(|| refusal("that run is no replay"))?;
-    let bytes = read_file(file).map_err(|cause| refusal(&cause.to_string()))?;
+    let bytes = files::read_written(file).map_err(|cause| refusal(&cause.to_string()))?;
     let (script, original) = (document(&name, &bytes)?, TextFile::new(&bytes));
     if replayed.done < replayed.steps {
         return Err(refusal("the replay did not get to its end"));
