@@ -77,6 +77,15 @@ def test_open_adventure(tmp_path):
     assert "replayable" in tapsight("playtest", "verify", tmp_path).stdout
 
 
+def test_a_word_that_only_starts_like_a_command_is_let_through(tmp_path):
+    with gateway("terminal:/usr/games/advent", tmp_path, "--setup", "no", "--allow", "recorder") as player:
+        for line in ["restart", "resta", "restarts", "suspex", "record"]:
+            assert player.say(line)["error"] == "guarded", line
+        for line in ["replace lamp", "translate", "recorder"]:
+            assert "error" not in player.say(line), line
+        assert "error" not in player.act("move", target="restaurant")
+
+
 def test_four_tools_that_are_alike_for_every_game_and_revision(tmp_path):
     listed = []
     for wire, mode in zip(WIRES, ["legacy", "auto", "2026-07-28"], strict=True):

@@ -15,8 +15,8 @@ const META_COMMANDS: &str = "save suspend pause restore resume load restart undo
     transcript record replay log import export seed random score fullscore debug trace shell sh system exec eval source";
 /// Some parsers take a verb after its noun. These are never a noun themselves.
 const ANYWHERE: [&str; 6] = ["save", "suspend", "restore", "resume", "score", "seed"];
-/// The oldest parsers read only so many letters of a word.
-const SIGNIFICANT: usize = 5;
+/// Old parsers read only so many letters of a word, and the oldest read one fewer.
+const SIGNIFICANT: usize = 6;
 /// Without these no file outside the game's folder can be named, and no shell driven, whatever the command is called.
 const UNSAFE: [char; 18] = ['/', '\\', '~', '$', '|', '<', '>', '`', '&', '%', '#', '@', '*', '(', ')', '{', '}', '='];
 /// How a game tells its score.
@@ -37,22 +37,24 @@ pub struct Filter {
     /// For what a game offers, and for what is typed: a story may hold a watch, but no ad.
     offered: Guards,
     typed: Guards,
-    /// The stems of the commands that are refused. `None` where the operator has lifted that guard.
+    /// The commands that are refused. `None` where the operator has lifted that guard.
     meta: Option<Vec<String>>,
+    allowed: Vec<String>,
     hide: Vec<String>,
     finish: Option<Condition>,
 }
 
 impl Filter {
     pub fn new(game: &Game) -> tapsight::Result<Self> {
-        let (pack, allowed) = (game.load_pack()?, game.allow.iter().map(|word| stem(word)).collect::<Vec<_>>());
-        let commands = META_COMMANDS.split_whitespace().chain(game.forbid.iter().map(String::as_str)).map(stem);
+        let (pack, allowed) = (game.load_pack()?, game.allow.iter().map(|word| lower(word)).collect::<Vec<_>>());
+        let commands = META_COMMANDS.split_whitespace().chain(game.forbid.iter().map(String::as_str)).map(lower);
         let is_lifted = |name: &str| game.allow.iter().any(|allowed| allowed == name);
         let scores = SCORES.into_iter().filter(|_| !is_lifted("score"));
         Ok(Self {
             offered: Guards::new(&pack, &game.allow),
             typed: Guards::new(&pack, &[&game.allow[..], &["ad".into()]].concat()),
             meta: (!is_lifted(META)).then(|| commands.filter(|command| !allowed.contains(command)).collect()),
+            allowed,
             hide: scores.chain(game.hide.iter().map(String::as_str)).map(str::to_lowercase).collect(),
             finish: game.finish.clone(),
         })
@@ -78,12 +80,15 @@ impl Filter {
         }
         for clause in line.split(['.', ';', ',']).flat_map(|part| part.split(" then ")).flat_map(|it| it.split(" and "))
         {
-            let words: Vec<String> =
-                clause.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).map(stem).collect();
-            let is_verb = |at: usize, word: &String| at == 0 || words.len() == 2 && ANYWHERE.map(stem).contains(word);
+            let words: Vec<&str> = clause.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+            let is_command = |(at, &word): (usize, &&str)| {
+                let is_verb = |command: &&String| at == 0 || words.len() == 2 && ANYWHERE.contains(&command.as_str());
+                self.allowed.iter().all(|allowed| allowed != word)
+                    && commands.iter().filter(is_verb).any(|command| may_be_read_as(word, command))
+            };
             if clause.trim_start().starts_with(['!', ':', '-', '+', '^']) {
                 return refuse("it starts as an interpreter's command does");
-            } else if words.iter().enumerate().any(|(at, word)| is_verb(at, word) && commands.contains(word)) {
+            } else if words.iter().enumerate().any(is_command) {
                 return refuse("it is a command to the program");
             }
         }
@@ -113,8 +118,16 @@ impl Filter {
     }
 }
 
-fn stem(word: &str) -> String {
-    word.trim().to_lowercase().chars().take(SIGNIFICANT).collect()
+fn lower(word: &str) -> String {
+    word.trim().to_lowercase()
+}
+
+/// The shorter reach of the oldest parsers counts for the commands that save or tell the score, and where it takes in
+/// all of either word. So `suspect` is `suspend`, but `restaurant` is not `restart`.
+fn may_be_read_as(word: &str, command: &str) -> bool {
+    let is_short = ANYWHERE.contains(&command) || [word, command].iter().any(|it| it.chars().count() < SIGNIFICANT);
+    let letters = SIGNIFICANT - usize::from(is_short);
+    word.chars().take(letters).eq(command.chars().take(letters))
 }
 
 /// As in `c:save`.
