@@ -94,3 +94,17 @@ def test_a_slight_difference_is_never_a_match_and_a_smudge_never_a_difference(tm
     statuses = [row["status"] for row in found.rows]
     assert set(statuses[:8]) <= {"different", "unreadable"} and statuses[10] == "unreadable", str(found)
     assert set(statuses[8:]) == {"matched", "unreadable"}, str(found)
+
+
+@slow
+def test_what_the_screen_adds_to_a_value_is_never_a_match(tmp_path):
+    rows = shop_rows(6, 12)
+    master = [dict(row) for row in rows]
+    # The first price is spelt as the right one with the stock after it.
+    rows[0]["price"], rows[0]["stock"], master[0]["price"], master[0]["stock"] = 377, 7, 37, 7
+    pairs = [("Elixir", "Elixir+"), ("Hi Ether", "Hi-Ether"), ("Mr Bone", "Mr. Bone"), ("Wake Up", "Wake Up!")]
+    for at, pair in enumerate(pairs, 1):
+        master[at]["name"], rows[at]["name"] = pair
+    with browser() as show:
+        found = ts.audit(show(page("table", rows)), write(tmp_path / "master.csv", master), read="pixels")
+    assert [row["status"] == "matched" for row in found.rows] == [False] * 5 + [True] * 7, str(found)

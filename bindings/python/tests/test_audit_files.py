@@ -84,6 +84,7 @@ def test_another_encoding_is_named_and_the_error_says_how(tmp_path):
         (text().encode("utf-16-le"), {}, "--encoding"),
         (text(), {"encoding": "klingon"}, "no encoding"),
         (text(), {"key": "Code"}, 'no column "Code": the columns are "ID"'),
+        (text(), {"from_": {"Price": "cots"}}, 'rows: there is no column "cots"'),
         (text(), {"regoin": [0, 0, 9, 9]}, "unknown field `regoin`"),
         (text(), {"region": [0, 200, 720, 900]}, "in percent"),
         ("a,b\n" + "1," * 2000, {}, "over the limit"),
@@ -95,6 +96,16 @@ def test_another_encoding_is_named_and_the_error_says_how(tmp_path):
 def test_what_cannot_be_read_is_refused_with_its_cause(tmp_path, contents, options, message):
     with pytest.raises(ts.InputError, match=message):
         audit(tmp_path, contents, **options)
+
+
+def test_another_currency_in_the_games_rows_is_a_difference(tmp_path):
+    rows = [{"name": "Key", "price": "€7"}, {"name": "Bow", "price": 9}]
+    assert faults(audit(tmp_path, "name,price\nKey,$7\nBow,$9\n", rows)) == [("different", "Key")]
+
+
+def test_what_is_left_out_and_may_be_a_row_is_named(tmp_path):
+    [note] = audit(tmp_path, "Shop\nOrb,rare,free,light\n\n" + text([*CELLS, ["", "Bow"]])).notes
+    assert note.endswith('line 2 ("Orb"), line 9 ("Bow")')
 
 
 def workbook():

@@ -61,6 +61,12 @@ def test_a_rows_own_page_is_read_and_closed(tmp_path):
     ).exists()
 
 
+def test_a_number_is_never_tapped_for_a_rows_page(tmp_path):
+    shown, master = game(9), write(tmp_path / "master.csv", sample_rows(1, 9))
+    found = ts.audit(shown, master, fields=["count"], detail=True, save=False)
+    assert (len(found.unreadable), shown.truth().visited) == (9, ["items"]) and "no name or icon" in str(found)
+
+
 def test_rows_past_a_freeze_are_not_called_missing(tmp_path):
     shown = game(60, elements=True, fault="freeze", fault_after=7)
     found = ts.audit(shown, write(tmp_path / "master.csv", sample_rows(1, 60)), save=False)

@@ -243,6 +243,18 @@ def test_replays_audits_and_scripts_are_cases(tmp_path):
     results = ts.Suite(suite(tmp_path, cases)).run(retries=0)
     assert list(results.verdicts.values()) == ["passed", "failed"] * 3, results.to_dict()
     assert "Unsold Hat" in (results.folder / results["wrong audit"]["attempts"][0]["reports"][0]).read_text("utf-8")
+
+    def fingerprint(folder):
+        return ts.Suite(folder).fingerprint
+
+    for name, change in {"no.luau": "-- x\n", "wrong.csv": "5,Cap,2\n", "smoke.yaml": "\nwait: 9\n"}.items():
+        before = fingerprint(tmp_path)
+        (tmp_path / name).write_text((tmp_path / name).read_text() + change)
+        assert fingerprint(tmp_path) != before, name
+    copy = shutil.copytree(tmp_path, tmp_path / "copy", ignore=shutil.ignore_patterns("tapsight-runs", "recorded"))
+    for path in (path for path in copy.iterdir() if path.is_file()):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert fingerprint(copy) == fingerprint(tmp_path)
     (tmp_path / "no.luau").write_text("return (")
     with pytest.raises(ts.InputError, match="false script.*no.luau:1"):
         ts.Suite(tmp_path)

@@ -127,14 +127,24 @@ impl Audit {
         Ok(findings)
     }
 
-    fn tables(&self) -> &[Table] {
-        &self.masters
+    /// Its options and its tables, which are the same wherever its files lie.
+    #[cfg(feature = "suite")]
+    pub(crate) fn contents(&self) -> String {
+        let plan = Plan { master: None, rows: None, icons: None, gallery: None, ..Plan::clone(&self.plan) };
+        let tables = self.masters.iter().chain(self.data.iter()).map(|table| {
+            let names: Vec<_> = table.columns.iter().map(|column| &column.name).collect();
+            (names, table.rows.iter().flatten().map(|value| &value.text).collect::<Vec<_>>())
+        });
+        format!("{:?}", (plan, tables.collect::<Vec<_>>()))
     }
 
     /// The game's rows against the master, and what to call them.
     fn judge_data(&self, master: &Table) -> Result<(Judged, String)> {
         self.accept(master)?;
         let best = self.data.iter().rev().max_by_key(|data| data::links(master, data, &self.plan).1);
+        if let Some(cause) = best.and_then(|data| data.lacks_any(self.plan.from.values())) {
+            return Err(bad(format!("the game's rows: {cause}")));
+        }
         let judged = best
             .and_then(|data| Some((data::judge(master, data, &self.plan)?, label(self.plan.rows.as_deref(), data))));
         judged
@@ -160,6 +170,7 @@ impl Audit {
             .iter()
             .chain(&self.plan.key)
             .filter(|name| master.column(name).is_some_and(|it| unchecked.contains(&it)));
+        let advice = if self.needs_device() { "give its place with --area" } else { "name its field with --from" };
         let names = |columns: &[usize]| columns.iter().map(|&it| master.columns[it].name.clone()).collect();
         Findings {
             subject: format!(
@@ -168,9 +179,7 @@ impl Audit {
             ),
             checked: names(&checked),
             unchecked: names(&unchecked),
-            doubts: asked
-                .map(|name| format!("the column {name:?} was not found by its values: give its place with --area"))
-                .collect(),
+            doubts: asked.map(|name| format!("the column {name:?} was not found by its values: {advice}")).collect(),
             notes: master.notes.clone(),
             ..Findings::default()
         }

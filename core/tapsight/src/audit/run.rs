@@ -42,7 +42,7 @@ impl Behaviour for Run {
         Box::pin(async move {
             let rows = self
                 .audit
-                .tables()
+                .masters
                 .iter()
                 .map(|table| table.rows.len())
                 .max()
@@ -81,7 +81,7 @@ impl Run {
         let (plan, none) = (&*self.audit.plan, Table::default());
         let (master, source, icons) = {
             let eyes = lock(&walker.eyes);
-            (self.audit.tables().get(eyes.table), eyes.source, eyes.icons.clone())
+            (self.audit.masters.get(eyes.table), eyes.source, eyes.icons.clone())
         };
         master.into_iter().try_for_each(|master| self.audit.accept(master))?;
         let (text, icons, both) = (&*self.text, icons.as_ref(), source == Source::Both);
@@ -95,8 +95,7 @@ impl Run {
         let Some(mut judged) = judged else { return Ok(None) };
         let mut details = Album::default();
         if let Some(master) = master.filter(|_| plan.detail && walked.is_ok()) {
-            let targets: Vec<Rect> =
-                judged.entries.iter().map(|it| it.target.or(it.place).unwrap_or_default()).collect();
+            let targets: Vec<Option<Rect>> = judged.entries.iter().map(|it| it.target).collect();
             let pages;
             (pages, *walked) = walker.open_all(&targets, plan.close.as_deref(), &mut details).await;
             Sheet::new(Reader { album: &details, text, icons }, master, both).judge_details(

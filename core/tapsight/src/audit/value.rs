@@ -149,7 +149,12 @@ pub fn lone_number(text: &str) -> Option<&str> {
     others.next().filter(|token| token.is_number && others.next().is_none()).map(|token| &text[token.at])
 }
 
-pub fn currency(text: &str) -> Option<char> {
+/// Whether both have a currency sign, and not the same one.
+pub fn is_other_money(a: &str, b: &str) -> bool {
+    currency(a).zip(currency(b)).is_some_and(|(a, b)| a != b)
+}
+
+fn currency(text: &str) -> Option<char> {
     text.chars().find_map(|c| if c == '円' { Some('¥') } else { CURRENCIES.contains(&c).then_some(c) })
 }
 

@@ -134,6 +134,17 @@ impl Script {
         Ok(Self { replay, pack: document.pack.map(PathBuf::from) })
     }
 
+    /// Its steps, each with the pictures of its screens.
+    #[cfg(feature = "suite")]
+    pub(crate) fn contents(&self) -> Vec<u8> {
+        let mut contents = Vec::new();
+        for line in self.replay.steps.iter().chain(&self.replay.popups) {
+            contents.extend(format!("{:?}", (line.is_popup, &line.step, line.wait)).bytes());
+            line.cue.screen.iter().chain(&line.exits).for_each(|screen| contents.extend_from_slice(&screen.picture));
+        }
+        contents
+    }
+
     /// The names of the variables that it types.
     pub fn variables(&self) -> BTreeSet<String> {
         self.replay.steps.iter().chain(&self.replay.popups).flat_map(|line| line.step.variables()).collect()

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use tapsight_agent::{PlayOptions, Task};
 use tapsight_pack::{Mission, Named, Pack, Reset, Stage, Step, SuiteCase, SuiteFile, Workflow};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::results::ATTEMPTS;
 use super::{CaseResult, Verdict, within};
@@ -38,6 +39,8 @@ pub struct Case {
     pub retries: u32,
     /// Where its tries go, from the folder of the results.
     pub folder: String,
+    /// Of what was read from its own files.
+    pub digest: u64,
     job: Job,
 }
 
@@ -60,6 +63,12 @@ impl Case {
             _ if pack.workflows.contains_key(name) => Job::Play(Task::Workflow(name.into())),
             _ => Job::Play(Task::Mission(name.into())),
         };
+        let digest = match &job {
+            Job::Play(_) => 0,
+            Job::Replay(script) => xxh3_64(&script.contents()),
+            Job::Audit(audit) => xxh3_64(audit.contents().as_bytes()),
+            Job::Script(script) => xxh3_64(script.source.replace("\r\n", "\n").as_bytes()),
+        };
         let words: Vec<_> = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let slug: String =
             words.iter().flat_map(|word| ['-'].into_iter().chain(word.chars())).take(SLUG_LENGTH).collect();
@@ -73,6 +82,7 @@ impl Case {
             reset: spec.reset.or(suite.reset).unwrap_or(Reset::None),
             retries: spec.retries.or(suite.retries).unwrap_or(RETRIES),
             folder: format!("{ATTEMPTS}/{:03}{slug}", at + 1),
+            digest,
             job,
         })
     }

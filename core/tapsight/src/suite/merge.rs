@@ -81,7 +81,7 @@ fn belongs(part: &Results, first: &Results, named: &Results) -> Result<()> {
     let (other, cause) = match (&part.build, &named.build) {
         _ if part.suite != first.suite => (first, format!("is of the suite {:?}, not {:?}", part.suite, first.suite)),
         _ if part.fingerprint != first.fingerprint || part.plan != first.plan => {
-            (first, "ran another version of the suite or its pack, or another choice of cases".into())
+            (first, "ran another version of the suite, its pack or a case's files, or another choice of cases".into())
         }
         _ if ours.count != theirs.count => (first, format!("is shard {ours}, and the other is {theirs}")),
         (Some(a), Some(b)) if a != b => (named, format!("tested the build {a:?}, not {b:?}")),

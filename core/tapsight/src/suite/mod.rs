@@ -136,7 +136,8 @@ impl Suite {
         let is_chosen = |name: &&str| options.cases.is_empty() || options.cases.iter().any(|other| other == name);
         let mut plan = Results::new(&self.name, self.cases().filter(is_chosen).map(String::from).collect());
         // What was read, so that a checkout with other line ends gives the same.
-        let said = serde_json::to_vec(&(&*self.file, &*self.pack, &plan.plan)).expect("a suite is plain data");
+        let digests: Vec<u64> = self.cases.iter().map(|case| case.digest).collect();
+        let said = serde_json::to_vec(&(&*self.file, &*self.pack, &plan.plan, digests)).expect("a suite is plain data");
         plan.fingerprint = format!("{:016x}", xxh3_64(&said));
         plan.build.clone_from(&options.build);
         plan.max_disk_mb = options.max_disk_mb.or(self.file.max_disk_mb).unwrap_or(plan.max_disk_mb);

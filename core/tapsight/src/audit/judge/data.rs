@@ -10,7 +10,7 @@ use super::{Entry, Judged};
 use crate::audit::findings::{Check, Status};
 use crate::audit::plan::Plan;
 use crate::audit::table::Table;
-use crate::audit::value::{Kind, Value, name_key};
+use crate::audit::value::{Kind, Value, is_other_money, name_key};
 use crate::{Rect, Result};
 
 /// The share of a field's values that a column of another name must have too, to be tried as the same.
@@ -54,7 +54,9 @@ pub fn links(master: &Table, data: &Table, plan: &Plan) -> (Vec<Link>, usize) {
 
 fn is_same(kind: Kind, data: &Value, master: &Value) -> bool {
     data.text == master.text
-        || kind == Kind::Number && data.amounts.first().is_some_and(|it| master.amounts.contains(it))
+        || kind == Kind::Number
+            && !is_other_money(&data.text, &master.text)
+            && data.amounts.first().is_some_and(|it| master.amounts.contains(it))
 }
 
 /// `None` where the tables share no column.

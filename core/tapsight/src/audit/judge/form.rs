@@ -3,7 +3,7 @@
 use tapsight_pack::words::Words;
 
 use crate::audit::table::{commonest, parts};
-use crate::audit::value::{Amount, Kind, Token, Value, currency, key, name_key, tokens};
+use crate::audit::value::{Amount, Kind, Token, Value, is_other_money, key, name_key, tokens};
 
 /// The share of the rows that must agree for something to be usual.
 const USUAL: f32 = 0.8;
@@ -192,13 +192,20 @@ impl Form {
         }
     }
 
+    /// Whether the line is this field's value and another's, with no more than a currency or the like beside them.
+    pub fn is_joined(&self, line: &str, own: &str, other: &str) -> bool {
+        let is_kept = |c: char| c.is_alphanumeric() || ".+-".contains(c);
+        let [all, a, b] = [line, own, other].map(|text| key(text).replace(|c| !is_kept(c), ""));
+        let spelt = if self.capitals { own.to_uppercase() } else { own.into() };
+        (self.kind == Kind::Number || drawn(line).contains(&drawn(&spelt)))
+            && ["", "x"].iter().any(|sign| all == format!("{a}{sign}{b}") || all == format!("{b}{sign}{a}"))
+    }
+
     fn compare_number(&self, text: &str, token: &Token, value: &Value) -> Likeness {
         let (own, digits) =
             (&text[token.at.clone()], |text: &str| text.replace('B', "8").replace(|c: char| !c.is_ascii_digit(), ""));
         if is_amount(text, token, self.comma, value) {
-            let is_other_money =
-                currency(text).zip(currency(&value.text)).is_some_and(|(shown, wanted)| shown != wanted);
-            return if is_other_money { Likeness::Near } else { Likeness::Same };
+            return if is_other_money(text, &value.text) { Likeness::Near } else { Likeness::Same };
         }
         match Amount::parse(own, self.comma) {
             None => Likeness::Blurred("it is no well-formed number"),

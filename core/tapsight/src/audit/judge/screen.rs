@@ -72,12 +72,15 @@ impl<'a> Sheet<'a> {
             is_text: slot.form.kind == Kind::Text,
         };
         let pairs = pair(&master, &shown, &slots.iter().map(role).collect::<Vec<_>>(), &vague);
-        let (mut entries, own) = (Vec::new(), slots.iter().position(|slot| slot.column == layout.anchor).unwrap_or(0));
+        // A number may be the price on a row's button.
+        let names = || (0..slots.len()).filter(|&at| slots[at].form.kind != Kind::Number);
+        let name = names().find(|&at| slots[at].column == layout.anchor).or_else(|| names().next());
+        let mut entries = Vec::new();
         for (at, (row, fields)) in layout.rows.iter().zip(fields).enumerate() {
             if row.is_hole && vague[at] && pairs[at].is_none() {
                 continue;
             }
-            let target = fields[own].rects.first().copied();
+            let target = name.and_then(|name| fields[name].rects.first().copied());
             let mut checks = self.checks(slots, row, fields, pairs[at], &layout.taken, "")?;
             for check in checks.iter_mut().filter(|it| row.is_hole && vague[at] && it.status == Status::Different) {
                 (check.status, check.note) =
@@ -214,12 +217,11 @@ impl<'a> Sheet<'a> {
             let mut verdict = field.judge(self.reader, form, value)?;
             if verdict.status != Status::Matched && !field.is_exact {
                 let line = key(field.best(form));
-                let others = slots
-                    .iter()
-                    .filter(|other| other.column != slot.column)
-                    .map(|other| key(&values[other.column].text));
+                let reaches = |other: &&Slot| field.rects.iter().any(|it| it.shared_area(other.rect(&row.seat)) > 0);
+                let others = slots.iter().filter(|other| other.column != slot.column).filter(reaches);
+                let mut others = others.map(|other| &values[other.column].text).filter(|it| !it.is_empty());
                 // The detector joins two columns that are close, and takes a part of a text that wraps.
-                if others.filter(|it| !it.is_empty()).any(|other| is_joined(&line, &key(&value.text), &other)) {
+                if others.any(|other| form.is_joined(field.best(form), &value.text, other)) {
                     (verdict.status, verdict.note) = (Status::Matched, String::new());
                 } else if slot.wraps && line.chars().count() + 2 < key(&value.text).chars().count() {
                     (verdict.status, verdict.note) =
@@ -360,11 +362,4 @@ pub fn of_cell(cell: &Cell) -> Field {
         is_exact,
         ..Field::default()
     }
-}
-
-/// Whether a line is two values and nothing more but signs.
-fn is_joined(line: &str, own: &str, other: &str) -> bool {
-    let letters = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
-    let (line, own, other) = (letters(line), letters(own), letters(other));
-    ["", "x"].iter().any(|sign| line == format!("{own}{sign}{other}") || line == format!("{other}{sign}{own}"))
 }

@@ -73,7 +73,12 @@ pub fn table(grid: Grid, decimal: Option<Decimal>) -> Result<Table, String> {
             || named.len() > 1 && words().all(|word| TYPES.contains(&&*word))
             || Some(*line) == last && TOTALS.contains(&first.trim_end_matches(':'))
     };
-    let aside: Vec<String> = body.extract_if(.., is_aside).map(|(line, _)| line.to_string()).collect();
+    // What is above the header and as wide as it may be the true header, or a row.
+    rows.retain(|(_, row)| filled(row).count() >= named.len().max(2));
+    let describe = |(line, row): (usize, Vec<Raw>)| {
+        format!("line {line} ({:?})", filled(&row).next().map_or("", |(_, cell)| &cell.text))
+    };
+    let aside: Vec<String> = rows.into_iter().chain(body.extract_if(.., is_aside)).map(describe).collect();
     if let Some((line, row)) = body.iter().find(|(_, row)| spills(row)) {
         return Err(format!(
             "line {line} has {} cells, and the header on line {header_line} has {}: put quotes around a value that \
@@ -89,9 +94,7 @@ pub fn table(grid: Grid, decimal: Option<Decimal>) -> Result<Table, String> {
     if !aside.is_empty() {
         let (named, more) = aside.split_at(aside.len().min(MAX_NAMED));
         let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
-        table
-            .notes
-            .push(format!("left out of the master as headings, notes or totals: line {}{more}", named.join(", ")));
+        table.notes.push(format!("left out of the master as headings, notes or totals: {}{more}", named.join(", ")));
     }
     Ok(table)
 }

@@ -100,7 +100,11 @@ impl Table {
 
     /// Why it cannot be the master, where the plan names a column that it has not.
     pub fn lacks(&self, plan: &Plan) -> Option<String> {
-        let mut named = plan.fields.iter().chain(&plan.key).chain(plan.areas.keys()).chain(plan.from.keys());
+        self.lacks_any(plan.fields.iter().chain(&plan.key).chain(plan.areas.keys()).chain(plan.from.keys()))
+    }
+
+    /// The first of these columns that it has not, in words.
+    pub fn lacks_any<'a>(&self, mut named: impl Iterator<Item = &'a String>) -> Option<String> {
         let name = named.find(|name| self.column(name).is_none())?;
         let names: Vec<_> = self.columns.iter().map(|column| format!("{:?}", column.name)).collect();
         Some(format!("there is no column {name:?}: the columns are {}", names.join(", ")))

@@ -18,7 +18,7 @@ impl Walker<'_> {
     /// For each of `targets`, which are in the list's own pixels, its page in `details` or why there is none.
     pub async fn open_all(
         &mut self,
-        targets: &[Rect],
+        targets: &[Option<Rect>],
         close: Option<&str>,
         details: &mut Album,
     ) -> (Vec<Result<usize, String>>, Flow<()>) {
@@ -26,6 +26,10 @@ impl Walker<'_> {
         let end = self.album.pages.last().map_or(0.0, |page| page.offset as f32);
         let mut at = self.locate(end).unwrap_or(end);
         for (left, &target) in targets.iter().enumerate().rev() {
+            let Some(target) = target else {
+                opened[left] = Err("its page was not opened: it has no name or icon to tap among the fields".into());
+                continue;
+            };
             match self.open(target, &mut at, close, details).await {
                 Ok(page) => opened[left] = page,
                 Err(end) => {

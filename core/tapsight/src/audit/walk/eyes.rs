@@ -65,8 +65,8 @@ pub struct Eyes {
 
 impl Eyes {
     pub fn new(audit: &Audit, text: Arc<dyn ReadText>) -> Self {
-        let words = audit.tables().iter().map(|table| table.words()).collect();
-        let source = if audit.tables().is_empty() { Source::Both } else { audit.plan.read };
+        let words = audit.masters.iter().map(|table| table.words()).collect();
+        let source = if audit.masters.is_empty() { Source::Both } else { audit.plan.read };
         Self {
             audit: audit.clone(),
             text,
