@@ -7,6 +7,7 @@ game:
   finish: {text: small chamber beneath a 3x3 steel grate}
   notes: The game takes commands of one or two words.
   move: "{target}"
+  forbid: [resta]
   confused: [Please stick to 1- and 2-word commands, I am unsure how you are facing]
 player:
   model_url: http://127.0.0.1:8080/v1
