@@ -113,6 +113,12 @@ def test_a_test_walks_presses_and_clicks(tmp_path, monkeypatch):
         assert [it.count for it in game.detect_screen_elements("iron")] == [iron.count]
 
 
+def test_a_button_that_the_device_lists_and_a_template_finds_is_one():
+    with ts.connect("sample@640x360,elements", pack=PACKED) as game:
+        game.click_at("play")
+        assert game.wait_for("shop").box
+
+
 def test_the_guards_hold_with_no_pack():
     with connect(pack=None) as game:
         (price,) = game.detect_screen_elements("$0.99")

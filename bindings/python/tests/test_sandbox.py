@@ -86,6 +86,8 @@ def test_model_calls_are_limited(tmp_path):
         ('wait_for("Craft", 0.3)', '"Craft" did not appear in 0.3 seconds. The screen shows'),
         ('detect_screen_elements("a green thing")', "only a model could find it"),
         ('press_key("left", 500)', "in seconds"),
+        ('press_key("Return", 1)', "by itself and not held"),
+        ('press_key("e+enter")', "by itself and not held"),
         ("local it = {} for _ = 1, 30 do it = {it, it} end return it", "over the limit"),
         ("local function deeper() return 1 + deeper() end deeper()", "stack overflow"),
         ("string.find = print", "readonly"),

@@ -77,8 +77,10 @@ impl Key {
     fn parse(name: &str) -> Option<Self> {
         let name = name.to_lowercase();
         let mut letters = name.chars();
+        // WebDriver takes these for Enter, Meta and the like, which the guards know only by name.
+        let is_private = |letter| ('\u{E000}'..='\u{F8FF}').contains(&letter);
         match (letters.next()?, letters.next()) {
-            (letter, None) if !letter.is_control() => Some(Self::Char(letter)),
+            (letter, None) if !letter.is_control() && !is_private(letter) => Some(Self::Char(letter)),
             _ if name == "space" => Some(Self::Char(' ')),
             _ if name == "plus" => Some(Self::Char('+')),
             _ => NAMED.iter().find(|key| key.names.contains(&name.as_str())).map(Self::Named),

@@ -38,6 +38,8 @@ pub struct ScreenElement {
     pub(crate) mark: Mark,
     /// The number and the name of the screen that it was on.
     screen: (u32, Option<String>),
+    /// Whether a dialog was open there.
+    in_dialog: bool,
 }
 
 impl ScreenElement {
@@ -45,7 +47,7 @@ impl ScreenElement {
         let given = |text: &Option<String>| text.clone().filter(|text| !text.trim().is_empty());
         let (name, text) = (given(&mark.name), given(&mark.text));
         let screen = (seen.scene.screen_id, seen.scene.sight.screen.clone());
-        Self { rect: mark.rect, name, text, count: None, score: mark.score, mark, screen }
+        Self { rect: mark.rect, name, text, count: None, score: mark.score, mark, screen, in_dialog: has_dialog(seen) }
     }
 
     /// The middle of its box.
@@ -57,9 +59,11 @@ impl ScreenElement {
     pub(crate) fn lives_on_in(&self, now: &Self) -> bool {
         let caption = |element: &Self| element.text.as_deref().map(squeeze);
         let (same_number, same_name) = (self.screen.0 == now.screen.0, self.screen.1 == now.screen.1);
+        let same_screen = same_number || same_name && self.screen.1.is_some();
         let is_same = match self.name {
-            Some(_) => same_name,
-            None => caption(self) == caption(now) && (same_number || same_name && self.screen.1.is_some()),
+            // A world gets new numbers as it scrolls, and its icons live on.
+            Some(_) => same_name && (same_screen || !(self.in_dialog || now.in_dialog)),
+            None => caption(self) == caption(now) && same_screen,
         };
         is_same && self.name == now.name && now.rect.contains(self.center()) && self.rect.contains(now.center())
     }
@@ -132,8 +136,10 @@ pub fn elements(seen: &Seen) -> Vec<ScreenElement> {
     let icons = all.len();
     for element in marks.iter().filter(|mark| !mark.behind).map(|mark| ScreenElement::new(mark.clone(), seen)) {
         let is_bare = element.name.is_none() && element.text.is_none() && element.mark.sign != Some(Sign::Close);
-        let is_icon =
-            |icon: &ScreenElement| icon.mark == element.mark || is_bare && icon.rect.contains(element.center());
+        // A device may list a button under the name of its template.
+        let is_icon = |icon: &ScreenElement| {
+            icon.mark == element.mark || (is_bare || icon.name == element.name) && icon.rect.contains(element.center())
+        };
         if !(all[..icons].iter().any(is_icon) || is_bare && element.score < UNLIKELY) {
             all.push(element);
         }

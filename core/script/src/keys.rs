@@ -1,5 +1,7 @@
 //! Which keys a script may press. A shortcut can open a terminal or a file dialog, which no guard on the screen sees.
 
+use std::time::Duration;
+
 use tapsight_pack::Controls;
 
 pub const ARROWS: [&str; 4] = ["up", "left", "down", "right"];
@@ -7,6 +9,9 @@ pub const LETTERS: [&str; 4] = ["w", "a", "s", "d"];
 pub const ESCAPE: &str = "escape";
 /// With Ctrl or Alt, these switch programs or end the session.
 const SWITCHES: [&str; 3] = ["tab", ESCAPE, "delete"];
+const MODIFIERS: [&str; 4] = ["shift", "ctrl", "alt", "meta"];
+/// A key that is held begins to repeat after a quarter of a second at the soonest.
+const BEFORE_REPEAT: Duration = Duration::from_millis(200);
 
 /// The keys of a chord, each by one name, in one order.
 pub fn parts(chord: &str) -> Vec<String> {
@@ -30,6 +35,13 @@ pub fn parts(chord: &str) -> Vec<String> {
     };
     parts.sort();
     parts
+}
+
+/// Whether one press could both bring up a question and confirm it, with no look in between.
+pub fn confirms_unseen(chord: &str, hold: Duration) -> bool {
+    let mut keys = parts(chord);
+    keys.retain(|key| !MODIFIERS.contains(&key.as_str()));
+    keys.iter().any(|key| key == "enter") && (keys.len() > 1 || hold > BEFORE_REPEAT)
 }
 
 /// Why `chord` must not be pressed. `by_model`: no person has asked for it.

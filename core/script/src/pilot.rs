@@ -15,7 +15,7 @@ use crate::failure::{Failure, Outcome};
 use crate::keys;
 
 /// A look that is older than this is not acted on.
-const FRESH: Duration = Duration::from_millis(250);
+pub const FRESH: Duration = Duration::from_millis(250);
 /// How long a game is given to draw what a key did: a frame at 20 Hz. Keys cannot wait for a game that never rests.
 pub const REACTION: Duration = Duration::from_millis(60);
 /// The gap between looks at a screen that is being waited on.
@@ -205,6 +205,10 @@ impl<'a> Pilot<'a> {
         }
         if hold > LONGEST_HOLD {
             return Err(Failure::BadInput(format!("a hold is in seconds, and at most {}", LONGEST_HOLD.as_secs())));
+        }
+        if keys::confirms_unseen(key, hold) {
+            let cause = "Enter is pressed by itself and not held, or it could confirm what no guard has seen";
+            return Err(Failure::BadInput(cause.into()));
         }
         self.check_time(hold)?;
         self.keep_app().await?;

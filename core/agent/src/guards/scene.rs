@@ -105,9 +105,9 @@ impl Scene<'_> {
             return None;
         }
         // Which button has the focus cannot be seen.
-        let in_dialog = |mark: &Mark| self.marks.dialog.is_some() && !mark.behind;
         let presses = key == " " || key.split('+').any(|part| matches!(part.trim(), "enter" | "return" | "space"));
-        let focused = || self.each().filter(|(mark, ..)| presses && in_dialog(mark)).find_map(|(.., own)| own);
+        let has_focus = presses && (self.marks.dialog.is_some() || self.is_a_shop());
+        let focused = || self.each().filter(|(mark, ..)| has_focus && !mark.behind).find_map(|(.., own)| own);
         self.topic.as_ref().map(|topic| &topic.blocked).or_else(focused).cloned()
     }
 

@@ -185,6 +185,11 @@ impl Machine {
         })
     }
 
+    /// How long it has computed so far.
+    pub fn thought(&self) -> Duration {
+        self.watch.get().thought
+    }
+
     pub fn place(&self) -> String {
         self.watch.get().place.clone()
     }

@@ -8,6 +8,7 @@ mod values;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use mlua::chunk::Compiler;
 use mlua::{IntoLuaMulti, MultiValue};
@@ -17,7 +18,7 @@ use tapsight_protocol::ScriptRun;
 
 use self::machine::{Machine, Turn};
 use crate::failure::{Failure, Outcome};
-use crate::pilot::{Limits, Pilot};
+use crate::pilot::{FRESH, Limits, Pilot};
 
 /// Over a thousand lines. It bounds the time to compile, and the longest stretch of code in which no clock is read.
 pub const MAX_SOURCE_BYTES: usize = 64 << 10;
@@ -83,11 +84,16 @@ impl Pilot<'_> {
 
     async fn drive(&mut self, machine: &Machine) -> Outcome<Value> {
         let mut reply: Option<MultiValue> = None;
+        let mut doubted_at = Duration::ZERO;
         for _ in 0..MAX_CALLS {
             let call = match machine.resume(reply.take(), self.context.link.now())? {
                 Turn::Over(result) => return Ok(result),
                 Turn::Call(call) => call,
             };
+            // The agent's clock stands while a script computes, and a real game does not.
+            if machine.thought() - doubted_at > FRESH {
+                (doubted_at, self.context.is_current) = (machine.thought(), false);
+            }
             self.reason = machine.place();
             let given = match call {
                 Ok(call) => self.call(call).await,

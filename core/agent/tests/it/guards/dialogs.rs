@@ -75,6 +75,9 @@ fn keys_and_drags_cannot_confirm_either() {
     assert!(scene.point(Point::new(400.0, 500.0)).is_some());
     assert!(guards.screen(&dialog("Paused", "Resume"), &sight).key("enter").is_none());
     assert!(guards.screen(&dialog("Out of moves", "Retry|Continue 50"), &sight).key("enter").is_some());
+    let shop = screen("Shop", "Hammer 30|Boosters|Back");
+    let scene = guards.screen(&shop, &sight);
+    assert!(scene.key("enter").is_some() && scene.key("space").is_some() && scene.key("down").is_none());
 }
 
 #[test]
