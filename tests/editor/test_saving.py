@@ -241,10 +241,21 @@ def test_a_save_updates_the_cases_that_it_changes_but_not_one_that_was_failing(p
     frame = ts.SampleGame(size=(640, 360)).capture()
     for name in ("sound", "failing"):
         ts.Pack(pack).keep(frame, name, text=False)
-    failing = pack / "cases/failing.yaml"
+    sound, failing = pack / "cases/sound.yaml", pack / "cases/failing.yaml"
+    typed = sound.read_text().replace("no_board: true", "# A board may come here.")
+    sound.write_text(typed)
     failing.write_text(failing.read_text().replace("title", "map"))
     with editor(pack, "--no-text") as server:
         server.save(set_key("screens.start", {"template": "play"}, before="title"))
     outcomes = {case["name"]: case["passed"] for case in ts.Pack(pack).test(text=False).cases}
     assert (outcomes["sound"], outcomes["failing"]) == (True, False)
-    assert "start" in (pack / "cases/sound.yaml").read_text()
+    assert sound.read_text() == typed.replace('"title"', "start")
+
+
+def test_a_case_follows_the_removal_of_a_template_and_keeps_what_only_text_can_check(pack):
+    ts.Pack(pack).keep(ts.SampleGame(size=(640, 360), start="level").capture(), "level")
+    edits = set_key("gestures.hammer"), {"do": "delete", "file": "templates/hammer.png"}
+    with editor(pack, "--no-text") as server:
+        server.save(*edits, frame={"pack": "cases/level.png"})
+    case = (pack / "cases/level.yaml").read_text()
+    assert "hammer" not in case and '"moves": 60' in case and ts.Pack(pack).test().passed

@@ -72,6 +72,13 @@ def test_new_frames_are_taken_from_images_folders_and_runs(folder, tmp_path):
     assert not strange and strange.unmatched == ["frames[0]"] and "no new frame shows" in repr(strange)
 
 
+def test_a_frame_that_is_named_after_its_case_is_not_excused_by_another(folder, tmp_path):
+    shot().save(tmp_path / "old.png")
+    shot(restyled="play").save(tmp_path / "title.png")
+    status, out = command(folder, "test", "--case", "title", "--frames", "old.png", "title.png")
+    assert status == 1 and "FAIL title on title.png" in out
+
+
 def test_a_template_that_was_cut_anew_or_removed_breaks_the_kept_frames(folder):
     x, y, width, height = next(
         hit["box"] for hit in ts.Pack(folder).see(shot(size=(720, 1280)), text=False)["hits"] if hit["name"] == "play"
@@ -118,5 +125,7 @@ def test_keep_replaces_a_case_and_bad_cases_are_refused(folder):
     status, out = command(folder, "test")
     assert status == 2 and "cases/map.yaml:2: there is no key `scren`" in out
     assert "cases/level.png is missing" in out and "expects nothing" in out
+    (folder / "cases/linked.yaml").symlink_to("map.yaml")
+    assert "linked.yaml is a link" in command(folder, "test")[1]
     shutil.rmtree(folder / "cases")
     assert "has no cases" in command(folder, "test")[1]

@@ -13,8 +13,8 @@ pub(crate) use self::check::misread_cells;
 use self::check::{Looked, look};
 pub use self::report::{Difference, Outcome, Report, Subject};
 pub use self::stored::Kept;
-use self::stored::{Case, Expected, Spot};
-pub(crate) use self::stored::{board_yaml, name_of, quoted};
+use self::stored::{Case, Spot};
+pub(crate) use self::stored::{Expected, board_yaml, name_of, quoted};
 use crate::pack::{Named, Pack, VERSION, WrittenBoard};
 use crate::text::ReadText;
 use crate::{Fingerprint, Frame, Image, Result, VisionError, files, load_pack, runs, threads};
@@ -38,13 +38,18 @@ pub struct Options<'a> {
 /// The files of a case that expects what `pack` sees in `frame` now. With no `name`, one follows from the pixels.
 pub fn keep(pack: &Arc<Pack>, frame: &Frame<'_>, name: Option<&str>, text: Option<&dyn ReadText>) -> Result<Kept> {
     let name = name.map_or_else(|| Ok(name_of("frame", frame)), stored::checked_name)?;
+    Ok(Kept::new(stored::FOLDER, name, frame, expected(pack, frame, text)?.to_yaml()))
+}
+
+/// What `pack` sees in `frame` now.
+pub(crate) fn expected(pack: &Arc<Pack>, frame: &Frame<'_>, text: Option<&dyn ReadText>) -> Result<Expected> {
     let text = text.filter(|_| pack.reads_text());
     let Looked { hits, sight, board } = look(pack, frame, text)?;
     let mut absent: Vec<String> = pack.templates.iter().map(|template| template.name.clone()).collect();
     absent.sort();
     absent.dedup();
     absent.retain(|name| hits.iter().all(|hit| hit.name != *name));
-    let expected = Expected {
+    Ok(Expected {
         version: VERSION,
         text: text.is_some(),
         screen: sight.screen,
@@ -53,8 +58,7 @@ pub fn keep(pack: &Arc<Pack>, frame: &Frame<'_>, name: Option<&str>, text: Optio
         counters: Named(sight.counters.into_iter().collect()),
         no_board: board.is_none(),
         board: board.as_ref().map(WrittenBoard::from),
-    };
-    Ok(Kept::new(stored::FOLDER, name, frame, expected.to_yaml()))
+    })
 }
 
 /// The name and the picture of each case and each taught board of the pack in `folder`.
@@ -87,12 +91,18 @@ pub fn test(folder: &Path, options: &Options<'_>) -> Result<Report> {
         let mut alike: Vec<_> =
             new.iter().zip(&homes).filter_map(|(new, home)| Some((new, home.filter(|home| home.0 == at)?.1))).collect();
         alike.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let check = |new: &NewFrame<'_>| {
+            check::check(&pack, case, &kept.frame(), Some((&new.name, &new.load()?.frame())), options.text)
+        };
+        // One that a person has named is at rest, so no other may stand in for it.
+        let (named, others): (Vec<_>, Vec<_>) = alike.into_iter().partition(|(new, _)| new.is_named_after(case));
+        for (new, _) in named {
+            report.cases.push(check(new)?);
+        }
         let mut best: Option<Outcome> = None;
-        for (new, _) in alike.into_iter().take(MAX_TRIES) {
+        for (new, _) in others.into_iter().take(MAX_TRIES) {
             if best.as_ref().is_none_or(|best| !best.passed) {
-                let image = new.load()?;
-                let outcome =
-                    check::check(&pack, case, &kept.frame(), Some((&new.name, &image.frame())), options.text)?;
+                let outcome = check(new)?;
                 best = best.filter(|best| best.differences.len() <= outcome.differences.len()).or(Some(outcome));
             }
         }
@@ -126,6 +136,10 @@ impl<'a> NewFrame<'a> {
         Ok(all)
     }
 
+    fn is_named_after(&self, case: &Case) -> bool {
+        Path::new(&self.name).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(&case.name))
+    }
+
     fn load(&self) -> Result<Image> {
         self.image.map_or_else(|| files::load(&self.name), |image| Ok(image.clone()))
     }
@@ -140,8 +154,7 @@ fn homes(cases: &[Case], new: &[NewFrame<'_>]) -> Result<Vec<Option<(usize, f32)
     let kept: Vec<Fingerprint> = kept.into_iter().collect::<Result<_>>()?;
     let homes = threads::map(new, |new| {
         let print = Fingerprint::new(&new.load()?.frame());
-        let stem = Path::new(&new.name).file_stem().unwrap_or_default();
-        let named = cases.iter().position(|case| stem.eq_ignore_ascii_case(&case.name));
+        let named = cases.iter().position(|case| new.is_named_after(case));
         Ok(named.map(|at| (at, 0.0)).or_else(|| {
             let same = kept.iter().map(|kept| kept.compare(&print)).enumerate().filter(|(_, verdict)| verdict.same);
             same.map(|(at, verdict)| (at, verdict.distance)).min_by(|a, b| a.1.total_cmp(&b.1))

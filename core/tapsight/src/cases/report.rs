@@ -106,7 +106,7 @@ impl Outcome {
 pub struct Report {
     /// Whether every case passed, and some new frame, if any were given, showed the screen of a case.
     pub passed: bool,
-    /// Each case on its own frame, and then on the best of the new frames that show its screen.
+    /// Each case on its own frame, on the new frames with its name, and on the best of the others that show its screen.
     pub cases: Vec<Outcome>,
     /// The new frames that show the screen of no case.
     pub unmatched: Vec<String>,

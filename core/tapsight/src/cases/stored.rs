@@ -135,12 +135,14 @@ pub struct Listed {
 pub fn listed(pack: &Path, folder: &str) -> Result<Vec<Listed>> {
     let folder = pack.join(folder);
     // A pack cannot reach outside its folder.
-    if folder.is_symlink() {
-        return Err(VisionError::BadInput(format!("{} is a link: copy the folder in", folder.display())).into());
-    }
-    let inside = |endings| Ok::<_, Error>(files_in(&folder, endings)?.into_iter().filter(|path| !path.is_symlink()));
-    let pictures: Vec<_> = inside(&PICTURES[..])?.collect();
-    let listed = inside(&["yaml", "yml"])?.map(|yaml| Listed {
+    let unlinked = |path: &Path| match path.is_symlink() {
+        true => Err(VisionError::BadInput(format!("{} is a link: copy it in", path.display()))),
+        false => Ok(()),
+    };
+    unlinked(&folder)?;
+    let (pictures, yamls) = (pictures_in(&folder)?, files_in(&folder, &["yaml", "yml"])?);
+    pictures.iter().chain(&yamls).try_for_each(|path| unlinked(path))?;
+    let listed = yamls.into_iter().map(|yaml| Listed {
         name: yaml.file_stem().unwrap_or_default().to_string_lossy().into(),
         picture: pictures.iter().find(|picture| picture.file_stem() == yaml.file_stem()).cloned(),
         yaml,

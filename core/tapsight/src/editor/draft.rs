@@ -74,7 +74,7 @@ impl<'a> Draft<'a> {
         edits.iter().try_for_each(|edit| this.edit(edit, frames)).map(|()| this)
     }
 
-    fn edit(&mut self, edit: &Edit, frames: &mut Frames) -> Result<()> {
+    pub fn edit(&mut self, edit: &Edit, frames: &mut Frames) -> Result<()> {
         match edit {
             Edit::Set { file, path, value, before }
                 if has_ending(file, &["yaml", "yml"]) && (1..=MAX_PATH).contains(&path.len()) =>

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use serde::Deserialize;
-use tapsight_pack::Pack;
+use serde_json::{Value, json};
+use tapsight_pack::{Pack, read_document};
 
 use super::draft::{Draft, Edit};
 use super::folder::{CASES, Change, Folder};
 use super::frames::{Frames, Shot, Source};
 use super::look::Looker;
+use crate::cases::Expected;
 use crate::text::ReadText;
 use crate::{Image, PixelFormat, Result, cases};
 
@@ -48,10 +50,16 @@ impl Save {
             }
         }
         // The page has shown what the edits do to each saved frame, so its case is to expect that from now on.
-        for name in passing(folder, looker, altered) {
-            keep(&mut draft, looker, &pack, &*frames.get(&picture(&name), folder)?, Some(&name))?;
+        let own_case = own_name.as_deref().and_then(|name| Some((name.to_owned(), file_of(folder, name)?)));
+        let passing = passing(folder, looker, altered).into_iter();
+        let cases = passing.filter_map(|name| file_of(folder, &name).map(|file| (name, file)));
+        for (name, file) in cases.chain(own_case.clone()) {
+            let shot = frames.get(&picture(&name), folder)?;
+            self.amendments(&pack, folder, looker, &shot, &file)?
+                .iter()
+                .try_for_each(|edit| draft.edit(edit, frames))?;
         }
-        if let Some(shot) = pointed {
+        if let Some(shot) = pointed.filter(|_| own_case.is_none()) {
             let screen = looker.see(&pack, &shot)?.0.screen;
             let name = own_name.or_else(|| free_name(folder, &screen?));
             // Not every screen's name can be a file's.
@@ -61,6 +69,60 @@ impl Save {
         let changes = draft.into_changes();
         folder.check_unchanged(&changes, self.seen).map(|()| changes)
     }
+
+    /// What the edits change in the case `file`. Its comments and all else that it expects stay as they are.
+    fn amendments(
+        &self,
+        pack: &Arc<Pack>,
+        folder: &Folder,
+        looker: &Looker,
+        shot: &Shot,
+        file: &str,
+    ) -> Result<Vec<Edit>> {
+        // One that cannot be read is for `pack test` to report.
+        let Ok(case) = read_document::<Expected>(file, &folder.read(file)?.unwrap_or_default()) else {
+            return Ok(Vec::new());
+        };
+        let (frame, reader) = (shot.image.frame(), looker.reader(shot));
+        let text = reader.as_ref().map(|reader| reader as &dyn ReadText);
+        // A frame that is kept again with no edits is accepted as it is seen now.
+        let was = if self.edits.is_empty() {
+            case
+        } else {
+            cases::expected(&folder.pack, &frame, text.filter(|_| case.text))?
+        };
+        let both = keys_of(&was).into_iter().zip(keys_of(&cases::expected(pack, &frame, text)?));
+        let set =
+            |(key, value): (&str, _)| Edit::Set { file: file.into(), path: vec![key.into()], value, before: None };
+        Ok(both.filter(|(was, is)| was != is).map(|(_, is)| set(is)).collect())
+    }
+}
+
+/// Each key of a case's file, with its value if it has one.
+fn keys_of(expected: &Expected) -> [(&'static str, Option<Value>); 7] {
+    let Expected { text, screen, templates, absent, counters, board, no_board, .. } = expected;
+    let spots: Vec<Value> = templates.iter().map(|spot| json!({"name": spot.name, "box": spot.rect})).collect();
+    let board = board.as_ref().map(|board| {
+        let rect = board.rect.map(|side| (f64::from(side) * 100.0).round() / 100.0);
+        json!({"box": rect, "kinds": board.kinds, "cells": board.cells})
+    });
+    [
+        ("text", text.then(|| json!(true))),
+        ("screen", screen.as_ref().map(|screen| json!(screen))),
+        ("templates", (!spots.is_empty()).then(|| json!(spots))),
+        ("absent", (!absent.is_empty()).then(|| json!(absent))),
+        ("counters", (!counters.is_empty()).then(|| json!(counters))),
+        ("no_board", no_board.then(|| json!(true))),
+        ("board", board),
+    ]
+}
+
+fn file_of(folder: &Folder, case: &str) -> Option<String> {
+    let listing = folder.listing();
+    ["yaml", "yml"]
+        .map(|ending| format!("{CASES}/{case}.{ending}"))
+        .into_iter()
+        .find(|file| listing.contains_key(&**file))
 }
 
 /// A case is stored without alpha.

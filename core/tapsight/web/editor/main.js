@@ -66,6 +66,7 @@ async function main() {
   document.body.prepend(h(".app", header(), problems(), h("main", contents(), viewer(), panel())));
   on(["pack"], relook);
   addEventListener("keydown", safely(keys));
+  addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
   takeDroppedPictures();
   safely(openFirst)();
   for (;;) {

@@ -31,13 +31,18 @@ Object.assign(ICONS, {
   up: "m3 10 5-5 5 5",
 });
 
+/** Whether the open tool holds work that is not saved. */
+const isUnsaved = () =>
+  Boolean(state.tool && (state.tool.isTouched || !same(state.tool.edits(), state.tool.opened.edits)));
+
 async function openTool(make) {
+  if (isUnsaved() && !confirm(`“${state.tool.title}” is not saved. Leave it?`)) return;
   const tool = await make();
   fill(notices);
   if (tool.point && !tool.followsGame) freeze();
   const { look, revision } = state;
   update({
-    tool: Object.assign(tool, { opened: { revision, basis: tool.basis?.() } }),
+    tool: Object.assign(tool, { opened: { revision, basis: tool.basis?.(), edits: tool.edits() } }),
     look: look && { ...look, verdicts: [], isPlain: true },
   });
   relook();
@@ -114,6 +119,7 @@ function toolForm(tool) {
     removal && button("Remove", () => removeThing(tool.removal()), ".danger"),
   );
   const element = h("form.tool", { onsubmit, onkeydown }, h("h2", tool.title), body, h(".closing", outcome, actions));
+  element.addEventListener("input", () => (tool.isTouched = true));
   const drawForm = () => {
     const focused = document.activeElement?.ariaLabel;
     fill(body, tool.form());

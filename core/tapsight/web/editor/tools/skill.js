@@ -13,7 +13,8 @@ async function skillTool(editing) {
 
   /** What has been typed moves with the choice, and goes after what that file says already. */
   async function choose(skill) {
-    const typed = values.text.startsWith(read) ? values.text.slice(read.length).trim() : "";
+    const newLines = values.text.split("\n").filter((line) => !read.split("\n").includes(line));
+    const typed = (values.text.startsWith(read) ? values.text.slice(read.length) : newLines.join("\n")).trim();
     values.skill = skill;
     [revision, read] = [state.files[file()], await ask({ text: file() })];
     values.text = read + (read && typed && !read.endsWith("\n") ? "\n" : "") + typed;
