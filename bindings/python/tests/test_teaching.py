@@ -184,3 +184,15 @@ def test_a_pack_of_version_1_still_teaches_and_passes():
     pack = ts.Pack(STORED)
     assert marks(pack.read_board(painted(deal(5)))) == deal(5)
     assert [case["passed"] for case in pack.test().cases] == [True, True]
+
+
+@pytest.mark.parametrize("size", [(640, 360), (960, 540)])
+def test_a_mark_reaches_twins_that_lie_a_fraction_of_a_pixel_off(tmp_path, size):
+    game = ts.SampleGame(1, start="board", size=size)
+    game.settle()
+    lesson = ts.Pack.create(tmp_path).teach(game.capture())
+    kind = lesson.board.cells[7][4].kind
+    twins = {cell.place for row in lesson.board.cells for cell in row if (cell.content, cell.kind) == ("piece", kind)}
+    board = lesson.mark(7, 4, "obstacle")
+    assert len(twins) > 5
+    assert {board.cells[row][col].content for row, col in twins} == {"obstacle"}

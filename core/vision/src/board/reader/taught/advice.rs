@@ -32,8 +32,11 @@ const DRESSED_LEAD: f32 = 1.0;
 const SAME_KIND: f32 = 15.0;
 const DRESSED_SAME_KIND: f32 = 3.0;
 /// They do not speak for it from this gap in the core, 30 levels, and then the network must give better than even odds.
+/// That is for plain pieces alone, since a glow or a lock makes any piece unlike its kind.
 const UNLIKE: f32 = 900.0;
 const UNLIKE_SAME_KIND: f32 = 8.0;
+/// Within this gap in the core, 20 levels, a piece shows through well enough to be named as a plain one is.
+const BARE: f32 = 400.0;
 /// The weight of that distance's logarithm, beside the examples' cost.
 const COMPANY: f32 = 1.3;
 /// A piece that the network is this sure of is not taken for an icon, unless it has been fooled by this game's icons.
@@ -144,6 +147,12 @@ impl Near {
             .filter_map(|((_, kind), near)| Some(((*kind)?, *near)))
     }
 
+    /// Whether it is nearer to a plain piece than to any bonus, as where bright scenery behind it passes for a glow.
+    fn is_bare(&self) -> bool {
+        let bonus = self.nearest(Content::Bonus).map_or(UNRELATED, |(_, near)| near.cost());
+        self.nearest(Content::Piece).is_some_and(|(_, near)| near.gap.core < BARE && near.cost() < bonus)
+    }
+
     /// The kind of a plain piece that is clearly one of the taught ones.
     fn anchor(&self, sight: &Sight) -> Option<Kind> {
         let (kind, cost, lead) = leader(self.kinds().map(|(kind, near)| (kind, near.kind_cost())))?;
@@ -170,13 +179,15 @@ impl Near {
         };
         let costs = self.kinds().map(|(kind, near)| {
             let apart = apart(kind, near);
-            let same_kind = if near.gap.core < UNLIKE { SAME_KIND } else { UNLIKE_SAME_KIND };
+            let same_kind = if dressed || near.gap.core < UNLIKE { SAME_KIND } else { UNLIKE_SAME_KIND };
             ((kind, apart, same_kind), near.kind_cost() + COMPANY * (apart + LOOK_NOISE).ln())
         });
         // Where only a guess speaks for a bonus, a copy of a plain piece is of that piece's kind either way.
         let guessed = self.nearest(content).is_some_and(|(_, near)| content == Content::Bonus && near.guessed);
         let dressed = dressed && !(guessed && self.kinds().any(|(_, near)| near.is_copy()));
-        let (reach, least_lead) = if dressed { (DRESSED_SAME_KIND, DRESSED_LEAD) } else { (SAME_KIND, LEAD) };
+        let reach =
+            if dressed && !(content == Content::Bonus && self.is_bare()) { DRESSED_SAME_KIND } else { SAME_KIND };
+        let least_lead = if dressed { DRESSED_LEAD } else { LEAD };
         match leader(costs) {
             Some(((_, apart, same_kind), ..)) if apart >= same_kind => Naming::New,
             Some(((kind, apart, _), _, lead)) if apart < reach && lead > least_lead => Naming::Named(kind),

@@ -149,6 +149,18 @@ impl<'a> Probe<'a> {
         Gap { shift, ..self.patch(shift).gap(other, weights) }
     }
 
+    /// The gap in the core at the best shift between samples, from a parabola through `gap` and its neighbours.
+    pub fn finest_core(&mut self, other: &Patch, weights: &Weights, gap: Gap) -> f32 {
+        let [x, y] = gap.shift;
+        let sides = [[[x - 1, y], [x + 1, y]], [[x, y - 1], [x, y + 1]]];
+        let within = |pair: &[Shift; 2]| pair.as_flattened().iter().all(|by| by.abs() <= REACH);
+        let gains = sides.into_iter().filter(within).map(|pair| {
+            let [a, b] = pair.map(|shift| self.gap(other, weights, shift).core - gap.core);
+            if a.min(b) > 0.0 { (a - b).powi(2) / (8.0 * (a + b)) } else { -a.min(b) }
+        });
+        (gap.core - gains.sum::<f32>()).max(0.0)
+    }
+
     /// The least gap, found by walking downhill from no shift.
     pub fn least_gap(&mut self, other: &Patch, weights: &Weights) -> Gap {
         let (mut best, mut came_from) = (self.gap(other, weights, [0, 0]), [0, 0]);

@@ -77,9 +77,13 @@ pub fn spread(frame: &Frame<'_>, board: &mut Board, marked: &[Option<Cell>]) -> 
     for (index, mark) in marked.iter().enumerate().filter_map(|(index, mark)| Some((index, (*mark)?))) {
         let own = plain_kind(&seen[index]);
         let weights = &*by_own.entry(own).or_insert_with(|| weights_without(own));
-        let (mut near, far): (Vec<_>, Vec<_>) =
-            cells.near(index, &all, weights).into_iter().partition(|(_, near)| near.gap.core < reach);
-        // Twins that are drawn a fraction of a pixel apart may be too far from the mark, but not from a cell between.
+        // Twins that are drawn a fraction of a pixel apart agree best between two shifts.
+        let (mut probe, mut alike) = (Probe::new(&cells.sheet, index), cells.near(index, &all, weights));
+        for (other, near) in &mut alike {
+            near.gap.core = probe.finest_core(&cells.patches[*other], weights, near.gap);
+        }
+        let (mut near, far): (Vec<_>, Vec<_>) = alike.into_iter().partition(|(_, near)| near.gap.core < reach);
+        // Those that are still too far from the mark may not be from a cell between.
         let between: Vec<usize> = near.iter().map(|(other, _)| *other).collect();
         near.extend(far.into_iter().filter(|(other, near)| {
             near.gap.core < TWIN_SPREAD * reach
