@@ -104,7 +104,7 @@ def test_another_currency_in_the_games_rows_is_a_difference(tmp_path):
 
 
 def test_what_is_left_out_and_may_be_a_row_is_named(tmp_path):
-    [note] = audit(tmp_path, "Shop\nOrb,rare,free,light\n\n" + text([*CELLS, ["", "Bow"]])).notes
+    [note] = audit(tmp_path, "Shop\nOrb,rare,free,light\n\n" + text([*CELLS, ["", "Bow"]])).to_dict()["notes"]
     assert note.endswith('line 2 ("Orb"), line 9 ("Bow")')
 
 
