@@ -94,9 +94,11 @@ fn by_words(cue: &Cue, seen: &Seen) -> Option<Spot> {
             .as_ref()
             .zip(cue.at())
             .is_some_and(|(screen, at)| screen.notes.marks.iter().all(|mark| !mark.contains(at)));
-    let ways: [&dyn Fn(&Mark) -> bool; 2] = [&is_named, &|mark| says(mark) && mark.score >= LIKELY];
-    let button = ways.into_iter().find_map(|fits| only(marks(seen), |mark| !mark.behind && fits(mark)));
+    // What lies outside a dialog is not always dimmed enough to be marked as behind it.
     let in_front = |rect: Rect| seen.dialog().is_none_or(|dialog| dialog.intersect(rect).is_some());
+    let ways: [&dyn Fn(&Mark) -> bool; 2] =
+        [&is_named, &|mark| says(mark) && mark.score >= LIKELY && in_front(mark.rect)];
+    let button = ways.into_iter().find_map(|fits| only(marks(seen), |mark| !mark.behind && fits(mark)));
     let line = || {
         let lines = &seen.scene.marks.as_ref()?.lines;
         only(lines, |line| was_a_line && in_front(line.rect) && Words::new(&line.text).are(&wanted))
