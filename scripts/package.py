@@ -128,7 +128,8 @@ def main() -> None:
     host = [] if options.targets or options.unity_only else [subprocess.getoutput("rustc --print host-tuple")]
     for target in options.targets + host:
         if options.built:
-            built, needs, features = libraries(options.built, SHARED + STATIC), "-lpthread -ldl -lm", FEATURES
+            # A build of the whole workspace also holds the sandbox for scripts, which is C++.
+            built, needs, features = libraries(options.built, SHARED + STATIC), "-lstdc++ -lpthread -ldl -lm", FEATURES
         elif target == "universal-apple-darwin":
             built, needs = build_universal(features, options.profile, ROOT / "target" / target)
         else:
