@@ -99,11 +99,10 @@ fn a_workflow_goes_down_its_stages_unless_told_otherwise() {
     assert_eq!(after(2), [Next::Stage(1), Next::Failed]);
 }
 
-/// The manual's examples are the kept sample of version 1.
 #[test]
-fn the_examples_in_the_manual_make_a_pack() {
-    let manual = include_str!("../../../../../docs/packs.md").replace('\r', "");
-    let blocks: Vec<&str> = manual.split("```yaml\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+fn the_kept_files_of_version_1_make_a_pack() {
+    let kept = include_str!("version-1.yaml").replace('\r', "");
+    let blocks: Vec<&str> = kept.split("---\n").collect();
     let picture =
         tapsight::files::encode_png(&tapsight::Image::blank(8, 8, tapsight::PixelFormat::Rgb).unwrap().frame());
     let pictures = "templates/offer-banner templates/logo templates/play templates/cross templates/delete-save \
