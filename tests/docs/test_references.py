@@ -9,7 +9,10 @@ import pytest
 from manual import PAGES, ROOT, prose_of
 
 import tapsight as ts
+from tapsight.pytest_plugin import SETTINGS
 
+CRATES = ("benches", "bindings", "core", "ffi", "fuzz", "models")
+OTHER_OPTIONS = ["--release", "--workspace", *(f"--tapsight-{name.replace('_', '-')}" for name in SETTINGS)]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
@@ -31,6 +34,11 @@ def helps(command="tapsight"):
     for name in re.findall(r"^  ([a-z]+) ", text.partition("Commands:")[2].partition("\n\n")[0], re.M):
         found |= helps(f"{command} {name}") if name != "help" else {}
     return found
+
+
+@functools.cache
+def rust_files():
+    return "".join(f"{path}\n" for folder in CRATES for path in (ROOT / folder).rglob("*.rs"))
 
 
 @each_page
@@ -55,12 +63,21 @@ def test_commands_have_the_options_that_are_named(page):
 
 
 @each_page
+def test_an_option_named_by_itself_is_some_commands(page):
+    scripts = [*ROOT.glob("scripts/*.py"), *ROOT.glob("acceptance/*.py"), *ROOT.glob("training/*.py")]
+    known = " ".join([*helps().values(), *(script.read_text() for script in scripts), *OTHER_OPTIONS])
+    named = re.findall(r"--[\w-]+", " ".join(span for span in spans(page) if span.startswith("--")))
+    assert set(named) - set(re.findall(r"--[\w-]+", known)) == set()
+
+
+@each_page
 def test_functions_and_files_exist(page):
     text, header = " ".join(spans(page)), (ROOT / "include/tapsight.h").read_text()
     assert [name for name in re.findall(r"\bts\.(\w+)", text) if not hasattr(ts, name)] == []
     assert [name for name in re.findall(r"\b(?:ts|TS)_\w+", text) if name not in header] == []
     paths = re.findall(r"(?<![\w/])(?:acceptance|benches|bindings|core|examples|ffi|tests|training)/[\w./~-]+", text)
     assert [path for path in paths if not (ROOT / path).exists()] == []
+    assert [name for name in re.findall(r"[\w/]+\.rs\b", text) if f"/{name}\n" not in rust_files()] == []
 
 
 def test_every_command_is_in_the_table_of_commands():

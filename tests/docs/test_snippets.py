@@ -10,7 +10,7 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
-from manual import BLOCKS, PAGES, ROOT, prose_of
+from manual import BLOCKS, PAGES, ROOT, Block, prose_of
 from workshop import LIST_ROWS, PACK, PHONE, made
 
 import tapsight as ts
@@ -65,7 +65,14 @@ def test_the_python_of_a_page(page, workshop, stand_ins):
             exec(code, names)
 
 
-@pytest.mark.parametrize("block", blocks("rust", "c", "csharp"), ids=str)
+def imports():
+    """A block that imports each Rust path that the prose names, less a method. In c.md they are CMake's targets."""
+    prose = " ".join(prose_of(page) for page in PAGES if page.name != "c.md")
+    paths = re.findall(r"`(tapsight(?:::[a-z_]+)*::(?:[A-Z]\w*|\{.*?\}|[a-z_]+))", prose)
+    return Block(ROOT / "docs", 0, "rust", "".join(f"{{ use {path}; }}\n" for path in sorted(set(paths))))
+
+
+@pytest.mark.parametrize("block", [*blocks("rust", "c", "csharp"), imports()], ids=str)
 def test_it_compiles(block, tmp_path):
     built, unity = Path(shutil.which("tapsight")).parent, ROOT / "bindings/unity"
     host, command = {
