@@ -2,59 +2,46 @@
 //!
 //! `acceptance/fuzz` links this with libFuzzer, and the tests run it on the seeds and on what it has found.
 
+mod input;
 mod pack;
 mod stored;
+mod tables;
 mod words;
+mod written;
 
-use std::sync::LazyLock;
+/// An error is a parser's refusal, which is no finding.
+pub type Outcome = Result<(), Box<dyn std::error::Error>>;
 
-type Target = fn(&[u8]);
+/// Takes one input.
+pub type Target = fn(&[u8]) -> Outcome;
 
-const TARGETS: [(&str, Target); 3] = [("pack", pack::run), ("stored", stored::run), ("words", words::run)];
-
-/// What libFuzzer calls. `FUZZ_TARGET` names the target.
-///
-/// # Safety
-/// `data` points to `size` bytes.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn LLVMFuzzerTestOneInput(data: *const u8, size: usize) -> i32 {
-    static CHOSEN: LazyLock<Target> = LazyLock::new(|| {
-        tapsight::threads::set_threads(1);
-        let name = std::env::var("FUZZ_TARGET").expect("FUZZ_TARGET names the target");
-        TARGETS.iter().find(|(known, _)| *known == name).expect("FUZZ_TARGET is a known target").1
-    });
-    // SAFETY: by this function's contract.
-    CHOSEN(unsafe { std::slice::from_raw_parts(data, size) });
-    0
-}
-
-/// Several files in one input. Each begins with a line of `=== NAME`.
-fn files(bytes: &[u8]) -> Vec<(String, Vec<u8>)> {
-    let mut files: Vec<(String, Vec<u8>)> = Vec::new();
-    for line in bytes.split_inclusive(|&byte| byte == b'\n') {
-        match (line.strip_prefix(b"=== "), files.last_mut()) {
-            (Some(name), _) => files.push((String::from_utf8_lossy(name).trim().into(), Vec::new())),
-            (None, Some((_, contents))) => contents.extend(line),
-            (None, None) => {}
-        }
-    }
-    files
-}
+/// Each is named as its folder of seeds is.
+pub const TARGETS: [(&str, Target); 5] = [
+    ("pack", pack::run),
+    ("stored", stored::run),
+    ("tables", tables::run),
+    ("words", words::run),
+    ("written", written::run),
+];
 
 #[cfg(test)]
 mod tests {
     use std::fs;
 
+    /// A seed that is refused would leave the fuzzer at the door. Findings are named `found-...`.
     #[test]
-    fn no_seed_or_earlier_finding_panics() {
+    fn each_seed_is_accepted_and_no_earlier_finding_panics() {
+        let mut refused = Vec::new();
         for (name, run) in super::TARGETS {
-            let inputs: Vec<_> =
-                fs::read_dir(format!("seeds/{name}")).unwrap().map(|file| file.unwrap().path()).collect();
+            let inputs: Vec<_> = fs::read_dir(format!("seeds/{name}")).unwrap().map(Result::unwrap).collect();
             assert!(!inputs.is_empty(), "{name} has no seed");
-            for path in inputs {
-                println!("{}", path.display());
-                run(&fs::read(path).unwrap());
+            for input in inputs {
+                println!("{}", input.path().display());
+                let refusal = run(&fs::read(input.path()).unwrap()).err();
+                let is_seed = !input.file_name().to_string_lossy().starts_with("found-");
+                refused.extend(refusal.filter(|_| is_seed).map(|cause| format!("{:?}: {cause}", input.path())));
             }
         }
+        assert!(refused.is_empty(), "{}", refused.join("\n"));
     }
 }

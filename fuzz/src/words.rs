@@ -1,4 +1,4 @@
-//! Short texts from users, screens, models and phones.
+//! Short texts from users, screens, models, phones and games of words.
 
 use tapsight::agent::guards::Guards;
 use tapsight::agent::parse_choice;
@@ -8,13 +8,15 @@ use tapsight::template::Scales;
 use tapsight::text::parse_number;
 use tapsight::{Board, Fingerprint, Mark, Marks, Rect, sample};
 
-pub fn run(bytes: &[u8]) {
+pub fn run(bytes: &[u8]) -> crate::Outcome {
     tapsight::devices::parse_every_way(bytes);
+    tapsight_playtest::parse_every_way(bytes);
     let text = String::from_utf8_lossy(bytes);
     let _ = text.parse::<Board>().map(|board| (board.swaps(), board.to_string()));
     let _ = (text.parse::<sample::Options>(), text.parse::<Scales>(), text.parse::<Fingerprint>());
     let _ = (parse_number(&text), parse_choice(&text, &["1".into(), "12".into(), "yes".into()]));
     guard(&text);
+    Ok(())
 }
 
 /// Takes each line as the caption of a button.

@@ -17,6 +17,7 @@ use std::ffi::OsString;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+pub use backend::parse_every_way;
 pub use game::Game;
 pub use mcp::{relay, serve};
 pub use player::play;

@@ -59,6 +59,10 @@ pub use play::demo_setup;
 pub use play::{
     Chooser, Input, Player, Poll, Session, Setup, Stroke, Supplied, Worker, draw_for_model, draw_step, shutdown,
 };
+// It is for fuzzing.
+#[cfg(feature = "editor")]
+#[doc(hidden)]
+pub use rewrite::change as change_yaml;
 pub use tapsight_agent as agent;
 #[cfg(feature = "devices")]
 pub use tapsight_devices as devices;

@@ -255,6 +255,7 @@ impl Device for Adb {
 pub fn parse_every_way(bytes: &[u8]) {
     let (text, size) = (String::from_utf8_lossy(bytes), (320, 200));
     let _ = (touches::ranges(&text), crate::keys::Chord::parse(&text, 0));
+    let _ = std::io::copy(&mut shell::Output::new(bytes), &mut std::io::sink());
     let _ = tree::elements(&text, |edges| tree::clipped(edges, size));
     if let Some(viewport) = Viewport::parse(&text) {
         viewport.to_frame(viewport.touched((0.5, 0.5)), size);

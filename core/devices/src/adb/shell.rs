@@ -26,19 +26,19 @@ pub fn quote(text: &str) -> String {
 }
 
 /// What a command on the phone prints.
-pub struct Output {
-    stream: BufReader<TcpStream>,
+pub struct Output<S = TcpStream> {
+    stream: BufReader<S>,
     /// What is left of the current packet.
     left: usize,
 }
 
-impl Output {
-    pub fn new(stream: TcpStream) -> Self {
+impl<S: Read> Output<S> {
+    pub fn new(stream: S) -> Self {
         Self { stream: BufReader::with_capacity(BUFFER, stream), left: 0 }
     }
 }
 
-impl BufRead for Output {
+impl<S: Read> BufRead for Output<S> {
     /// Our commands never end by themselves, so an end is a lost connection.
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         let lost = || io::Error::new(ErrorKind::ConnectionAborted, "the connection was lost");
@@ -72,7 +72,7 @@ impl BufRead for Output {
     }
 }
 
-impl Read for Output {
+impl<S: Read> Read for Output<S> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         let count = self.fill_buf()?.read(into)?;
         self.consume(count);

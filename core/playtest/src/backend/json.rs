@@ -18,7 +18,7 @@ const PLACE_LENGTH: usize = 80;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Answer {
+pub struct Answer {
     text: String,
     choices: Option<Vec<Offered>>,
     kinds: Option<Vec<Kind>>,
@@ -34,6 +34,41 @@ struct Answer {
 struct Offered {
     id: Value,
     label: String,
+}
+
+impl Answer {
+    /// The line as the log keeps it, and its answer, if it is one.
+    pub fn parse(line: &str) -> (Value, Option<serde_json::Result<Self>>) {
+        let line = line.trim_start_matches('\u{feff}').trim();
+        let value: Value = serde_json::from_str(line).unwrap_or_else(|_| line.into());
+        let answer = value.get("text").map(|_| Self::deserialize(&value));
+        (value, answer)
+    }
+
+    /// What is public of it, and why each choice that is left out was. `ids` become those of the choices that stay.
+    pub fn view(self, filter: &Filter, typed: &str, ids: &mut Vec<Value>) -> (View, Vec<String>) {
+        let status = match self.outcome {
+            _ if filter.is_finish(&self.text, typed) => Status::Won,
+            Some(Outcome::Won) => Status::Won,
+            Some(Outcome::Lost) => Status::Lost,
+            None => Status::Playing,
+        };
+        let public = |texts: Option<Vec<String>>| -> Vec<String> {
+            texts.iter().flatten().map(|text| filter.public(text)).filter(|text| !text.is_empty()).collect()
+        };
+        let mut view = View { status, text: filter.public(&self.text), notes: public(self.notes), ..View::default() };
+        let mut guarded = Vec::new();
+        if status == Status::Playing {
+            let (mut choices, mut labels) = (self.choices.unwrap_or_default(), Vec::new());
+            view.kinds = self.kinds.unwrap_or_else(|| Kind::ALL.into());
+            choices.retain(|choice| filter.objection(&choice.label).map(|why| guarded.push(why)).is_none());
+            labels.extend(choices.iter().map(|choice| filter.public(&choice.label)));
+            *ids = choices.into_iter().map(|choice| choice.id).collect();
+            (view.candidates, view.unlisted) = (View::list(labels), guarded.len());
+            (view.exits, view.people) = (public(self.exits), public(self.people));
+        }
+        (view, guarded)
+    }
 }
 
 struct JsonGame {
@@ -76,10 +111,7 @@ impl JsonGame {
                 self.lines.listen(Duration::MAX)?;
                 continue;
             };
-            let line = self.lines.take(end + 1);
-            let line = line.trim_start_matches('\u{feff}').trim();
-            let value: Value = serde_json::from_str(line).unwrap_or_else(|_| line.into());
-            let answer = value.get("text").map(|_| Answer::deserialize(&value));
+            let (value, answer) = Answer::parse(&self.lines.take(end + 1));
             said.push(value);
             if let Some(answer) = answer {
                 return answer.map_err(|cause| Silence::Broken(format!("the game broke the protocol: {cause}")));
@@ -94,34 +126,14 @@ impl JsonGame {
             Err(Silence::Ended) => return self.lines.stop("the game ended with no answer".into()),
             Err(Silence::Broken(trouble)) => return self.lines.stop(trouble),
         };
-        let status = match answer.outcome {
-            _ if self.filter.is_finish(&answer.text, typed) => Status::Won,
-            Some(Outcome::Won) => Status::Won,
-            Some(Outcome::Lost) => Status::Lost,
-            None => Status::Playing,
-        };
-        let filter = &self.filter;
-        let public = |texts: Option<Vec<String>>| -> Vec<String> {
-            texts.iter().flatten().map(|text| filter.public(text)).filter(|text| !text.is_empty()).collect()
-        };
-        let mut view =
-            View { status, text: filter.public(&answer.text), notes: public(answer.notes), ..View::default() };
-        let mut guarded = Vec::new();
-        if status == Status::Playing {
-            let (mut choices, mut labels) = (answer.choices.unwrap_or_default(), Vec::new());
-            view.kinds = answer.kinds.unwrap_or_else(|| Kind::ALL.into());
-            choices.retain(|choice| filter.objection(&choice.label).map(|why| guarded.push(why)).is_none());
-            labels.extend(choices.iter().map(|choice| filter.public(&choice.label)));
-            self.ids = choices.into_iter().map(|choice| choice.id).collect();
-            (view.candidates, view.unlisted) = (View::list(labels), guarded.len());
-            (view.exits, view.people) = (public(answer.exits), public(answer.people));
-        }
+        let (understood, place) = (answer.understood, answer.place.clone());
+        let (view, guarded) = answer.view(&self.filter, typed, &mut self.ids);
         let mut private = self.lines.private(said.into());
         private["guarded"] = guarded.into();
         let detail = Detail {
-            place: shorten(answer.place.as_deref().or(view.text.lines().next()).unwrap_or_default(), PLACE_LENGTH),
+            place: shorten(place.as_deref().or(view.text.lines().next()).unwrap_or_default(), PLACE_LENGTH),
             scene: digest_of(&(&view.text, &view.candidates)),
-            not_understood: answer.understood == Some(false),
+            not_understood: understood == Some(false),
             trouble: String::new(),
             private,
         };

@@ -62,3 +62,16 @@ pub fn open(game: &Game, folder: Option<RunFolder>, goes_on: bool) -> Result<Ope
         None => Ok((backend, first)),
     }
 }
+
+/// Gives each line of `bytes` to each parser of what games and players say. It is for fuzzing.
+#[doc(hidden)]
+pub fn parse_every_way(bytes: &[u8]) {
+    let filter = filter::Filter::new(&Game::default()).expect("it has no pack to read");
+    let text = String::from_utf8_lossy(bytes);
+    filter.public(&text);
+    for line in text.lines() {
+        let (value, answer) = json::Answer::parse(line);
+        let _ = (filter.check_command(line), crate::gateway::arguments::action(&value));
+        let _ = answer.and_then(Result::ok).map(|answer| answer.view(&filter, "", &mut Vec::new()));
+    }
+}

@@ -1,6 +1,6 @@
 //! One play: the four tools over a back end, with every call in the log before its reply leaves.
 
-mod arguments;
+pub mod arguments;
 mod restart;
 
 use std::fs::File;

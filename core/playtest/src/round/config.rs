@@ -147,8 +147,7 @@ impl Config {
             return Err(bad("a limit of 0 would end each play at once"));
         }
         for Persona { name, game, .. } in &self.personas {
-            let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '-' | '_'));
-            if !is_plain || name.is_empty() || !names.insert(name.to_lowercase()) {
+            if !is_folder_name(name) || !names.insert(name.to_lowercase()) {
                 return Err(bad(format_args!(
                     "{name:?} cannot name a persona's folder: use letters, digits and hyphens"
                 )));
@@ -189,6 +188,10 @@ impl Config {
         ]);
         Ok(build)
     }
+}
+
+pub(super) fn is_folder_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '-' | '_'))
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

@@ -96,6 +96,10 @@ impl Round {
         };
         let folder = folder.canonicalize().map_err(|cause| unreadable(&folder, cause))?;
         let mut plan: Plan = load(&folder.join(PLAN))?;
+        // A round may come from anyone, and must not lead outside its folder.
+        if let Some(name) = plan.personas.iter().find(|name| !config::is_folder_name(name)) {
+            return Err(unreadable(&folder.join(PLAN), format_args!("{name:?} cannot name a persona's folder")));
+        }
         plan.config = config.map_or(plan.config, |config| config.path);
         Ok(Self { folder, plan })
     }

@@ -203,7 +203,7 @@ impl fmt::Display for Play {
         list("moves", &kinds)?;
         list(&format!("{} not understood", self.not_understood), &self.misses)?;
         list("guarded", &self.guarded)?;
-        let stall = |it: &Stall| format!("moves {} to {}, at {}", it.first, it.first + it.moves - 1, it.place);
+        let stall = |it: &Stall| format!("moves {} to {}, at {}", it.first, it.last(), it.place);
         list("stalled", &self.stalls.iter().map(stall).collect::<Vec<_>>())?;
         list("the game stopped", &self.troubles)?;
         if self.verdict != Verdict::Pass && !self.place.is_empty() {

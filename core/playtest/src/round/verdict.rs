@@ -57,6 +57,12 @@ pub struct Stall {
     pub to_the_end: bool,
 }
 
+impl Stall {
+    pub fn last(&self) -> usize {
+        self.first.saturating_add(self.moves.saturating_sub(1))
+    }
+}
+
 impl Criteria {
     pub fn in_words(&self) -> String {
         let who = self.finishers.map_or("every persona finishes".into(), |count| format!("{count} or more finish"));

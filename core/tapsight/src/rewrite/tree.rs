@@ -8,6 +8,8 @@ use serde_json::Value;
 /// The mappings whose keys are names, which are exact. Any other key may be typed as `Tap text` or `tap-text`.
 const OF_NAMES: [&str; 8] =
     ["screens", "templates", "counters", "counter", "gestures", "guards", "stages", "capabilities"];
+/// Past what the pack's reader takes. It protects the stack from a file that no reader has seen.
+const MAX_DEPTH: usize = 64;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Shape {
@@ -39,7 +41,7 @@ impl Node {
     pub fn parse(text: &[char]) -> Option<(Self, Vec<Range<usize>>)> {
         // The pack's reader takes these for spaces too.
         let plain: String = text.iter().map(|&c| if matches!(c, '\u{a0}' | '\u{1a}') { ' ' } else { c }).collect();
-        let mut builder = Builder { text, parser: Parser::new_from_str(&plain), scalars: Vec::new() };
+        let mut builder = Builder { text, parser: Parser::new_from_str(&plain), scalars: Vec::new(), depth: 0 };
         let mut root = Self::new(Shape::Nothing, text.len()..text.len());
         loop {
             match builder.next()?.0 {
@@ -120,6 +122,7 @@ struct Builder<'a> {
     text: &'a [char],
     parser: Parser<'a, StrInput<'a>>,
     scalars: Vec<Range<usize>>,
+    depth: usize,
 }
 
 impl<'a> Builder<'a> {
@@ -169,6 +172,7 @@ impl<'a> Builder<'a> {
     }
 
     fn collection(&mut self, shape: Shape, from: usize) -> Option<Node> {
+        self.depth = Some(self.depth + 1).filter(|&depth| depth <= MAX_DEPTH)?;
         let start = self.significant(from);
         let bracket = if shape == Shape::Map { '{' } else { '[' };
         let bracketed = self.text.get(start) == Some(&bracket);
@@ -189,9 +193,10 @@ impl<'a> Builder<'a> {
             end = child.span.end;
             children.push(child);
         }
+        self.depth -= 1;
         let span = match children.first() {
             Some(first) if !bracketed => first.head..end,
-            _ => start..self.significant(end) + 1,
+            _ => start..self.text.len().min(self.significant(end) + 1),
         };
         Some(Node { bracketed, children, ..Node::new(shape, span) })
     }
