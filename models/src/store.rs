@@ -1,5 +1,6 @@
 //! A model's files: from memory, the user's folder or the hub.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
@@ -123,7 +124,8 @@ fn not_in(folder: &Path, file: &File, cause: &io::Error) -> Error {
 /// Others see all of the file or none.
 fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let part = path.with_extension(format!("{}.incomplete", std::process::id()));
+    // Processes in two containers can share a folder and have one number.
+    let part = path.with_extension(format!("{:x}.incomplete", RandomState::new().hash_one(std::process::id())));
     // A folder's files are not checked when they load, so one must be on the disk before it has its name.
     let written = fs::File::create(&part).and_then(|mut out| out.write_all(contents).and_then(|()| out.sync_all()));
     written.and_then(|()| fs::rename(&part, path)).inspect_err(|_| drop(fs::remove_file(&part)))

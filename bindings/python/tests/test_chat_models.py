@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -51,6 +52,14 @@ def test_the_servers_own_key_is_sent_and_shows_nowhere(tmp_path, refusing_server
     assert "Bearer sk-for-my-server\n" in refusing_server.heads[0]
     written = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
     assert b"401" in written and b"sk-for-my" not in written + done.stdout.encode() + done.stderr.encode()
+
+
+def test_a_model_that_hangs_ends_the_run_with_no_input(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url, game = f"http://127.0.0.1:{silent.getsockname()[1]}", ts.SampleGame(1, size=(480, 270), elements=True)
+        run = ts.play(game, model_url=url, model_timeout=0.1, ask="always", text=False, out=tmp_path / "run")
+    assert run.stop == "no_answer" and "time-out" in run.reason and game.truth().accepted_inputs == 0
+    assert ts.Run(tmp_path / "run").reason == run.reason
 
 
 @pytest.mark.parametrize(

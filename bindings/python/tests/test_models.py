@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -9,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from test_full_disk import LIMITED
 
 import tapsight as ts
 
@@ -67,6 +69,19 @@ def test_two_processes_share_one_resumed_download_and_fill_a_folder(start, hub):
     assert hub.asked == [None, "bytes=1000000-"]
     status, out, _ = finish(start("tapsight", "models", "list", "--json", TAPSIGHT_MODELS="carried"))
     assert status == 1 and [file["state"] for file in json.loads(out)["files"]] == ["ready"] + ["missing"] * 3
+
+
+@pytest.mark.parametrize(("handler", "ending"), [("SIG_IGN", 3), ("SIG_DFL", -signal.SIGXFSZ)], ids=["full", "killed"])
+def test_a_download_that_cannot_be_written_leaves_no_model_and_is_taken_up_again(start, hub, handler, ending):
+    limited = [sys.executable, "-B", "-c", LIMITED.format(limit=2_000_000, handler=handler)]
+    # First in the cache, and then in a folder that is filled from it.
+    for more, variables in [([], {}), (["--to", "carried"], {"TAPSIGHT_MODELS": "carried"})]:
+        status, _, err = finish(start(*limited, "models", "fetch", "dinov2", *more))
+        assert status == ending and (ending < 0 or "cannot write" in err), err
+        listed = json.loads(finish(start("tapsight", "models", "list", "--json", **variables))[1])
+        assert listed["files"][0]["state"] == "missing"
+        assert finish(start("tapsight", "models", "fetch", "dinov2", *more))[0] == 0
+    assert hub.asked == [None, "bytes=1000000-", "bytes=2000000-"]
 
 
 def test_a_proxy_is_used_and_a_failure_says_what_to_do(start, hub):

@@ -154,6 +154,7 @@ impl Context {
     fn learn(&mut self, turn: &Turn, chosen: Option<(&Choice, &Entry)>, effect: Effect, after: &Seen) {
         self.history.record(&turn.seen, chosen.map(|(_, entry)| entry), effect, after);
         self.history.unanswered = if chosen.is_some() { 0 } else { self.history.unanswered + 1 };
+        self.history.unanswered_why = self.notes.last().filter(|_| chosen.is_none()).cloned();
         if matches!(effect, Effect::NewScreen | Effect::Nothing) {
             self.doubt_app();
         }

@@ -32,6 +32,8 @@ pub struct History {
     pub silent: usize,
     /// Steps in a row on which the chooser gave no usable answer, and nothing was done.
     pub unanswered: usize,
+    /// What was last noted on such a step.
+    pub unanswered_why: Option<String>,
     /// The chooser's answers that led somewhere: the key that it picked from each list.
     pub answers: BTreeMap<(u32, Vec<String>), String>,
     screens: BTreeSet<u32>,

@@ -39,9 +39,10 @@ impl Context {
         let idle = history.idle >= MAX_IDLE;
         let deaf = self.hand.failures >= MAX_FAILURES;
         if history.unanswered >= MAX_UNANSWERED {
+            let why = history.unanswered_why.as_ref().map_or(String::new(), |why| format!(": {why}"));
             Some(End::run(
                 Stop::NoAnswer,
-                format!("the chooser gave no usable answer on {MAX_UNANSWERED} steps in a row"),
+                format!("the chooser gave no usable answer on {MAX_UNANSWERED} steps in a row{why}"),
             ))
         } else if seen.motion == Motion::Frozen && history.silent >= FROZEN_INPUTS && (exhausted || idle || deaf) {
             Some(End::run(Stop::Frozen, format!("the screen is frozen: {} inputs changed nothing", history.silent)))

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant, SystemTime};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tapsight::Result;
-use tapsight::files::write_whole;
+use tapsight::files::{read_within, write_whole};
 
 use crate::fingerprint::{Build, digest};
 use crate::process::redact;
@@ -26,6 +26,8 @@ pub const HEAD: &str = "head.json";
 const LOCK: &str = "lock";
 /// Several times the longest line that the limits on a game's output allow.
 const MAX_LINE: u64 = 32 << 20;
+/// For any file of a round but its logs. A summary holds what its players reported.
+pub const MAX_MIB: u64 = 256;
 /// A client that restarts its server does not always wait for the old one to end.
 const LOCK_WAIT: Duration = Duration::from_secs(2);
 const LOCK_POLL: Duration = Duration::from_millis(20);
@@ -131,7 +133,7 @@ impl Chain {
     pub fn read(folder: &Path, mut take: impl FnMut(Entry)) -> Result<Self, String> {
         let path = folder.join(LOG);
         let damaged = |cause: String| format!("{} is damaged: {cause}", path.display());
-        let vouched: Head = match fs::read(folder.join(HEAD)) {
+        let vouched: Head = match read_within(folder.join(HEAD), MAX_MIB) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => Head::default(),
             read => (read.map_err(|cause| cause.to_string()))
                 .and_then(|bytes| serde_json::from_slice(&bytes).map_err(|cause| cause.to_string()))

@@ -21,7 +21,7 @@ pub use junit::text as markup_text;
 pub use recorder::{Recorder, new_header};
 pub use report::{page, page_with_data, rebuild_report, served_page, static_page};
 pub use trace::{Trace, VERSION};
-pub use whole::write_whole;
+pub use whole::{write_output, write_together, write_whole};
 
 /// The colours and type of the inspector, for other pages to share.
 pub const THEME: &str = include_str!("../web/kit/theme.css");

@@ -1,7 +1,6 @@
 //! Writing a run as it goes.
 
 use std::fs;
-use std::io::Write;
 use std::time::{Duration, SystemTime};
 
 use tapsight_agent::{PlayOptions, Reply};
@@ -65,7 +64,7 @@ impl Recorder {
             return Ok(());
         }
         let jpeg = encode_jpeg(image).map_err(|cause| Error::write(&path, cause))?;
-        replace(&path, |file| file.write_all(&jpeg))
+        replace(&path, &jpeg)
     }
 
     /// Adds a line to the trace, and shows it in the report. The last one also brings the JUnit file.
@@ -77,7 +76,7 @@ impl Recorder {
         self.report.publish()?;
         let Event::End(summary) = event else { return Ok(()) };
         let junit = junit::render(&self.header, summary);
-        let written = replace(&self.folder.path().join(JUNIT), |file| file.write_all(junit.as_ref()));
+        let written = replace(&self.folder.path().join(JUNIT), junit.as_bytes());
         self.journal.end();
         written
     }

@@ -1,7 +1,7 @@
 //! Pictures to and from files. The format is told by content, never by a file's name.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use crate::frame::check_size;
 use crate::{Error, Frame, Image, PixelFormat, Result, RowOrder};
 
 /// More than the largest allowed picture takes with no compression at all.
-const MAX_FILE_BYTES: u64 = 1 << 30;
+const MAX_FILE_MIB: u64 = 1024;
 /// Enough of a file to tell its format, so that a wrong file is refused before it is read.
 const MAGIC_BYTES: u64 = 16;
 /// Past the limit that a text file's reader has.
@@ -36,6 +36,11 @@ pub fn read_written(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
     File::open(path)?.take(TEXT_BYTES).read_to_end(&mut bytes).map(|_| bytes)
 }
 
+/// The bytes of a file, unless it has over `mib` MiB.
+pub fn read_within(path: impl AsRef<Path>, mib: u64) -> io::Result<Vec<u8>> {
+    read_on(File::open(path)?, Vec::new(), mib)
+}
+
 /// Writes a file, and any folders above it, so that a kill, a power cut or a full disk leaves the old or the new.
 pub fn write_whole(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
     Ok(tapsight_runs::write_whole(path, bytes)?)
@@ -43,7 +48,7 @@ pub fn write_whole(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
 
 /// Writes a PNG, whatever the file is called.
 pub fn save_png(frame: &Frame<'_>, path: impl AsRef<Path>) -> Result<()> {
-    fs::write(&path, encode_png(frame)).map_err(|cause| Error::write(path.as_ref(), cause))
+    Ok(tapsight_runs::write_output(path.as_ref(), &encode_png(frame))?)
 }
 
 /// A frame as a PNG file's contents, compressed for speed.
@@ -98,12 +103,16 @@ fn read(path: &Path) -> Result<Vec<u8>, Cause> {
     let (mut file, mut bytes) = (File::open(path)?, Vec::new());
     file.by_ref().take(MAGIC_BYTES).read_to_end(&mut bytes)?;
     format_of(&bytes)?;
-    let too_long = |length: u64| length >= MAX_FILE_BYTES;
+    Ok(read_on(file, bytes, MAX_FILE_MIB)?)
+}
+
+/// `bytes`, and the rest of the file that they began.
+fn read_on(file: File, mut bytes: Vec<u8>, mib: u64) -> io::Result<Vec<u8>> {
+    let limit = mib << 20;
     // A pipe has no length to ask for, so the read is bounded too.
-    if too_long(file.metadata()?.len()) || too_long(file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)? as u64) {
-        return Err(Cause("the file is over the limit of 1 GiB".into()));
-    }
-    Ok(bytes)
+    let fits = file.metadata()?.len() <= limit
+        && file.take(limit + 1).read_to_end(&mut bytes).map(|_| bytes.len())? as u64 <= limit;
+    if fits { Ok(bytes) } else { Err(io::Error::other(format!("it is over the limit of {mib} MiB"))) }
 }
 
 fn format_of(bytes: &[u8]) -> Result<ImageFormat, Cause> {

@@ -51,10 +51,9 @@ pub fn new_pack(folder: impl AsRef<Path>) -> Result<()> {
     if fs::read_dir(folder).is_ok_and(|mut entries| entries.any(shown)) {
         return Err(VisionError::BadInput(format!("{} is not empty: name a new folder", folder.display())).into());
     }
-    for inside in ["missions", "workflows", "common", "templates", "screens"].map(|name| folder.join(name)) {
-        fs::create_dir_all(&inside).map_err(|cause| Error::write(&inside, cause))?;
-    }
-    NEW_PACK.iter().try_for_each(|(file, text)| {
-        fs::write(folder.join(file), text).map_err(|cause| Error::write(folder.join(file), cause))
-    })
+    tapsight_runs::write_together(NEW_PACK.map(|(file, text)| (folder.join(file), text.as_bytes())))?;
+    ["templates", "screens"]
+        .map(|name| folder.join(name))
+        .iter()
+        .try_for_each(|inside| fs::create_dir_all(inside).map_err(|cause| Error::write(inside, cause)))
 }

@@ -1,6 +1,7 @@
 //! One file over HTTP: resumed where it is cut off, and fetched again where it is corrupt.
 
 use std::fs::{self, OpenOptions};
+use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
 use std::io::{self, Read};
 use std::path::Path;
 use std::thread;
@@ -113,7 +114,7 @@ fn append(
         Err(cause) if cause.get_ref().is_some_and(|inner| inner.is::<tapsight_vision::Error>()) => {
             Err(Failure::Lasting(cause.to_string()))
         }
-        Err(cause) if cause.kind() == io::ErrorKind::StorageFull => Err(unwritable(cause)),
+        Err(cause) if matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge) => Err(unwritable(cause)),
         Err(cause) => Err(Failure::Passing(format!("the file was cut off: {cause}"))),
     }
 }

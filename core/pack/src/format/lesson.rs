@@ -61,7 +61,9 @@ impl From<&Board> for WrittenBoard {
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct LessonFile {
-    pub version: u32,
+    /// The reader of documents has checked it.
+    #[serde(rename = "version")]
+    _version: u32,
     pub board: WrittenBoard,
     /// The reader did not find the board by itself.
     #[serde(default)]

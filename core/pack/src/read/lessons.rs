@@ -18,7 +18,7 @@ pub fn read(entries: &[Entry<'_>], decode: Decode, problems: &mut Problems) -> V
         return Vec::new();
     }
     let lessons = threads::map(&texts, |text| {
-        let file: LessonFile = read_document(text.file, text.bytes)?;
+        let file: LessonFile = read_document(text.file, text.bytes, VERSION)?;
         let picture = pictures.iter().find(|picture| picture.name == text.name);
         lesson(file, text.name, picture.copied(), decode).map_err(|cause| Problems::of_file(text.file, cause))
     });
@@ -31,9 +31,6 @@ fn lesson(
     picture: Option<&Entry<'_>>,
     decode: Decode,
 ) -> Result<Picture<Lesson>, String> {
-    if file.version > VERSION {
-        return Err(format!("it has version {}, and this release reads version {VERSION}", file.version));
-    }
     let picture = picture.ok_or_else(|| format!("its picture {FOLDER}/{name}.png is missing"))?;
     let image = decode(picture.bytes).map_err(|cause| format!("its picture cannot be read: {cause}"))?;
     let board = file.board.board().map_err(|cause| cause.to_string())?;

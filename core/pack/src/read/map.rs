@@ -2,19 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::node::Node;
-use super::{text, typed};
+use super::{text, typed, versioned};
 use crate::{Map, Problems};
 
 /// Reads `map.yaml`. Each way then leads to a screen's present name.
 pub fn read(bytes: &[u8], problems: &mut Problems) -> Result<Map, text::Flaw> {
-    let (root, mut flaws) = (Node::parse(&text::decode(bytes)?)?, Problems::default());
+    let (root, mut flaws) = (versioned(bytes, Map::VERSION)?, Problems::default());
     let mut map: Map = typed::read(Map::FILE, &root, &mut flaws);
-    if map.version > Map::VERSION {
-        // Its other keys may be right for a later release.
-        let cause = format!("it has version {}, and this release reads version {}", map.version, Map::VERSION);
-        return Err((Some(root.key("version").line), cause));
-    }
     if flaws.count() > 0 {
         return Ok(typed::read(Map::FILE, &root, problems));
     }

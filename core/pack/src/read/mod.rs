@@ -40,9 +40,11 @@ pub(crate) struct FrontMatter {
 }
 
 /// Reads any YAML file that people write, as a pack's files are read. Each problem names `file` and a line.
-pub fn read_document<T: DeserializeOwned + Default>(file: &str, bytes: &[u8]) -> Result<T, Problems> {
+///
+/// A `version` past `newest` is the only problem that is told, since the other keys may be right for a later release.
+pub fn read_document<T: DeserializeOwned + Default>(file: &str, bytes: &[u8], newest: u32) -> Result<T, Problems> {
     let mut problems = Problems::default();
-    let value = match text::decode(bytes).and_then(|text| Node::parse(&text)) {
+    let value = match versioned(bytes, newest) {
         Ok(root) => typed::read(file, &root, &mut problems),
         Err((line, cause)) => {
             problems.add(file, line, cause);
@@ -50,6 +52,16 @@ pub fn read_document<T: DeserializeOwned + Default>(file: &str, bytes: &[u8]) ->
         }
     };
     problems.or(value)
+}
+
+fn versioned(bytes: &[u8], newest: u32) -> Result<Node, text::Flaw> {
+    let root = Node::parse(&text::decode(bytes)?)?;
+    if let (Value::Map(_), Node { line, value: Value::Text(version) }) = (&root.value, root.key("version"))
+        && version.parse().is_ok_and(|version: u32| version > newest)
+    {
+        return Err((Some(*line), format!("it has version {version}, and this release reads version {newest}")));
+    }
+    Ok(root)
 }
 
 /// The line of each path of keys and indices in such a file, or of as much of the path as it has.

@@ -101,7 +101,7 @@ pub struct Config {
 impl Config {
     /// Reads a YAML file. Its relative paths start at its folder.
     pub fn load(given: &Path) -> Result<Self> {
-        let document: Document = read_document(&given.to_string_lossy(), &read(given)?).map_err(bad)?;
+        let document: Document = read_document(&given.to_string_lossy(), &read(given)?, VERSION).map_err(bad)?;
         let path = std::path::absolute(given).map_err(|cause| unreadable(given, cause))?;
         Self::new(document, path).map_err(|cause| bad(format_args!("{}: {cause}", given.display())))
     }

@@ -16,7 +16,7 @@ use std::time::SystemTime;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tapsight::Result;
-use tapsight::files::write_whole;
+use tapsight::files::{read_within, write_whole};
 
 pub use self::config::Config;
 pub use self::record::{Checked, Grade, verify};
@@ -27,7 +27,7 @@ use self::verdict::Criteria;
 pub use self::verdict::Verdict;
 use crate::gateway::Opening;
 use crate::history::History;
-use crate::log::{Chain, VERSION, lock};
+use crate::log::{Chain, MAX_MIB, VERSION, lock};
 use crate::{Program, bad, refused, unreadable, unwritable};
 
 const PLAN: &str = "round.json";
@@ -196,7 +196,7 @@ fn store(path: &Path, value: &impl Serialize) -> Result<()> {
 }
 
 fn load<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let bytes = fs::read(path).map_err(|cause| unreadable(path, cause))?;
+    let bytes = read_within(path, MAX_MIB).map_err(|cause| unreadable(path, cause))?;
     let value: serde_json::Value = serde_json::from_slice(&bytes).map_err(|cause| unreadable(path, cause))?;
     if value["version"] != VERSION {
         let version = &value["version"];

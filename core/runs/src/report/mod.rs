@@ -7,15 +7,15 @@ mod outline;
 mod page;
 
 use std::fs;
-use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use tapsight_protocol::{Event, Header};
 
-use self::outline::{LATEST, Outline, Piece};
+use self::outline::{Outline, Piece};
 pub use self::page::{page, served_page, static_page};
 use crate::folder::{REPORT, REPORT_DATA};
+use crate::whole::replace;
 use crate::{Error, Result, Trace};
 
 /// Keeps the report in a run's folder up to date, so that it opens at any moment, also after a kill.
@@ -29,27 +29,24 @@ impl Writer {
     pub fn create(folder: &Path, header: &Header) -> Result<Self> {
         let (data, path) = (folder.join(REPORT_DATA), folder.join(REPORT));
         fs::create_dir_all(&data).map_err(|cause| Error::write(&data, cause))?;
-        fs::write(&path, page()).map_err(|cause| Error::write(&path, cause))?;
+        replace(&path, page().as_bytes())?;
         Ok(Self { data, outline: Outline::new(header) })
     }
 
     /// Writes the event's own pieces. The page looks for them only after [`Self::publish`].
     pub fn add(&mut self, event: &Event) -> Result<()> {
-        self.outline.add(event).try_for_each(|piece| {
-            let path = self.data.join(format!("{}.js", piece.name));
-            fs::write(&path, script(&piece)).map_err(|cause| Error::write(&path, cause))
-        })
+        self.outline.add(event).try_for_each(|piece| write(&self.data, &piece))
     }
 
-    /// Replaces the one file that changes in a single move, because a script that is cut off gives nothing at all.
+    /// Replaces the one piece that changes.
     pub fn publish(&self) -> Result<()> {
-        let path = self.data.join(format!("{LATEST}.js"));
-        crate::whole::replace(&path, |file| file.write_all(script(&self.outline.latest()).as_bytes()))
+        write(&self.data, &self.outline.latest())
     }
 }
 
-fn script(Piece { name, json }: &Piece) -> String {
-    format!("tapsightPiece(\"{name}\",{json});\n")
+/// In a single move, because a script that is cut off gives nothing at all.
+fn write(data: &Path, Piece { name, json }: &Piece) -> Result<()> {
+    replace(&data.join(format!("{name}.js")), format!("tapsightPiece(\"{name}\",{json});\n").as_bytes())
 }
 
 /// Writes a run's report again from its trace, and gives the page's path.

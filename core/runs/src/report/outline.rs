@@ -4,7 +4,7 @@ use serde::Serialize;
 use tapsight_protocol::{Action, Deed, Event, Header, Remover, Step};
 
 /// The piece that holds the header, the end of the outline, and how many full sheets come before that.
-pub const LATEST: &str = "latest";
+const LATEST: &str = "latest";
 /// Entries in a sheet of the outline. Fewer would mean more files to open, and more would slow each step's write.
 const SHEET: usize = 500;
 const STEP: &str = "step-";

@@ -108,7 +108,7 @@ impl Plan {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let bytes = read_written(path).map_err(|cause| refusal(path, cause))?;
-        let plan: Self = read_document(&path.display().to_string(), &bytes)
+        let plan: Self = read_document(&path.display().to_string(), &bytes, VERSION)
             .map_err(|problems| VisionError::BadInput(problems.to_string()))?;
         plan.check().map_err(|cause| refusal(path, cause))?;
         Ok(plan.within(path.parent().unwrap_or(Path::new(""))))

@@ -1,5 +1,6 @@
 //! Cases as files: `cases/NAME.png`, and `cases/NAME.yaml` with what is expected of it.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 use std::fs;
 use std::io::ErrorKind;
@@ -39,7 +40,7 @@ impl Kept {
         if !folder.is_dir() {
             return Err(VisionError::BadInput(format!("{} is no folder: unpack it first", folder.display())).into());
         }
-        self.files.iter().try_for_each(|(file, bytes)| files::write_whole(folder.join(file), bytes))
+        Ok(tapsight_runs::write_together(self.files.iter().map(|(file, bytes)| (folder.join(file), &bytes[..])))?)
     }
 }
 
@@ -142,9 +143,10 @@ pub fn listed(pack: &Path, folder: &str) -> Result<Vec<Listed>> {
     unlinked(&folder)?;
     let (pictures, yamls) = (pictures_in(&folder)?, files_in(&folder, &["yaml", "yml"])?);
     pictures.iter().chain(&yamls).try_for_each(|path| unlinked(path))?;
+    let by_name: HashMap<_, _> = pictures.iter().rev().map(|picture| (picture.file_stem(), picture)).collect();
     let listed = yamls.into_iter().map(|yaml| Listed {
         name: yaml.file_stem().unwrap_or_default().to_string_lossy().into(),
-        picture: pictures.iter().find(|picture| picture.file_stem() == yaml.file_stem()).cloned(),
+        picture: by_name.get(&yaml.file_stem()).map(|&picture| picture.clone()),
         yaml,
     });
     Ok(listed.collect())
@@ -192,10 +194,8 @@ pub fn read(folder: &Path, pack: &Pack) -> Result<Vec<Case>> {
 fn case(Listed { name, yaml, picture }: Listed) -> Result<Case, Problems> {
     let file = format!("{FOLDER}/{}", yaml.file_name().unwrap_or_default().to_string_lossy());
     let problem = |cause: String| Problems::of_file(&file, cause);
-    let expected: Expected = read_document(&file, &fs::read(&yaml).map_err(|cause| problem(cause.to_string()))?)?;
-    if expected.version > VERSION {
-        return Err(problem(format!("it has version {}, and this release reads version {VERSION}", expected.version)));
-    }
+    let bytes = files::read_written(&yaml).map_err(|cause| problem(cause.to_string()))?;
+    let expected: Expected = read_document(&file, &bytes, VERSION)?;
     let Expected { screen, templates, absent, counters, board, no_board, .. } = &expected;
     if screen.is_none()
         && templates.is_empty()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tapsight_pack::{Pack, read_document};
+use tapsight_pack::{Pack, VERSION, read_document};
 
 use super::draft::{Draft, Edit};
 use super::folder::{CASES, Change, Folder};
@@ -80,7 +80,7 @@ impl Save {
         file: &str,
     ) -> Result<Vec<Edit>> {
         // One that cannot be read is for `pack test` to report.
-        let Ok(case) = read_document::<Expected>(file, &folder.read(file)?.unwrap_or_default()) else {
+        let Ok(case) = read_document::<Expected>(file, &folder.read(file)?.unwrap_or_default(), VERSION) else {
             return Ok(Vec::new());
         };
         let (frame, reader) = (shot.image.frame(), looker.reader(shot));

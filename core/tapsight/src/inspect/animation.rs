@@ -1,6 +1,5 @@
 //! A run as a GIF: each step's frame with what was done on it, and then the verdict.
 
-use std::fs;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -42,7 +41,7 @@ pub fn save_gif(run: &Path, steps: &RangeInclusive<usize>, path: &Path) -> Resul
     pictures.push(fitted(run, &last.after, size).map(|(canvas, _)| captioned(canvas, size, &verdict, color, DELAY.1)));
     let pictures = pictures.into_iter().collect::<Result<Vec<_>>>()?;
     let gif = encode(&pictures, size).map_err(|cause| Error::write(path, cause))?;
-    fs::write(path, gif).map_err(|cause| Error::write(path, cause))
+    Ok(tapsight_runs::write_output(path, &gif)?)
 }
 
 /// A stored frame in the middle of a canvas of `size`, as a screen may turn. With it comes where its points went.

@@ -6,10 +6,10 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use tapsight_runs::{FRAMES, Trace, encode_jpeg_at, inside, page_with_data};
+use tapsight_runs::{FRAMES, Trace, encode_jpeg_at, inside, page_with_data, write_output};
 
 use super::scaled;
-use crate::{Error, Event, Result, files, threads};
+use crate::{Event, Result, files, threads};
 
 /// Bytes of frames in a file. In base64, and with the steps, that stays under the 25 MB that trackers and mail take.
 const FILE_BUDGET: u64 = 15_000_000;
@@ -28,7 +28,7 @@ const LEAST_SIDE: f32 = 480.0;
 /// full. Frames are made smaller where they would take it past 25 MB.
 pub fn save_single_file(run: &Path, steps: &RangeInclusive<usize>, path: &Path) -> Result<()> {
     let page = single_page(run, &Trace::read(run)?, steps, FILE_BUDGET);
-    fs::write(path, page).map_err(|cause| Error::write(path, cause))
+    Ok(write_output(path, page.as_bytes())?)
 }
 
 /// The report as an element for a notebook's output. Its script can reach nothing of the notebook.

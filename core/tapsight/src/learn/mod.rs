@@ -22,11 +22,13 @@ use hindsight::Hindsight;
 pub use lessons::{Evidence, Kind, Lesson};
 pub use proposal::Proposal;
 
-use crate::files::write_whole;
+use crate::files::{read_within, write_whole};
 use crate::{Error, Result, VisionError, load_pack};
 
 /// The version of remembered runs and of proposals.
 const VERSION: u32 = 1;
+/// Many times what is remembered of a run of 100,000 steps.
+const MAX_MIB: u64 = 256;
 /// Where memory is kept unless it is told otherwise, relative to the working directory.
 pub const DEFAULT_FOLDER: &str = "tapsight-memory";
 /// The Hindsight bank that is used unless another is named.
@@ -207,7 +209,8 @@ fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, String> {
 }
 
 fn load<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    parse(&fs::read(path).map_err(|cause| unreadable(path, cause))?).map_err(|cause| unreadable(path, cause))
+    parse(&read_within(path, MAX_MIB).map_err(|cause| unreadable(path, cause))?)
+        .map_err(|cause| unreadable(path, cause))
 }
 
 fn save(path: &Path, value: &impl Serialize) -> Result<()> {

@@ -16,7 +16,7 @@ use super::studio::{Studio, caption};
 use super::{Script, bad_input};
 use crate::rewrite::spell;
 use crate::text::ReadText;
-use crate::{Action, Error, Result, files, load_pack};
+use crate::{Action, Error, Result, load_pack};
 
 /// A step that came later than this share of the usual wait gets a wait of its own: so many times what it took.
 const SLOW: f64 = 0.8;
@@ -100,8 +100,7 @@ pub fn make_script(run: impl AsRef<Path>, file: impl AsRef<Path>, options: &Make
     beats.iter().enumerate().for_each(|(index, beat)| writer.beat(beat, beats.get(index + 1)));
     writer.text += if popups.is_empty() { "" } else { "\n# These are dismissed at any step.\npopups:\n" };
     popups.iter().for_each(|popup| writer.moment(popup, None));
-    studio.keep_only(&writer.text).save(folder.join(pictures))?;
-    files::write_whole(file, writer.text.as_bytes())?;
+    studio.keep_only(&writer.text).save(&folder.join(pictures), (file, writer.text.as_bytes()))?;
     Script::load(file).map(|_| writer.made)
 }
 

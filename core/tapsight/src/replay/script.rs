@@ -1,13 +1,10 @@
 //! A script with its pictures, checked once.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Deserialize;
 use tapsight_agent::replay::format::{self, Document, Flaw, Notes, VERSION};
 use tapsight_agent::replay::{Cue, Known, Line, Replay, WAIT};
 use tapsight_pack::{Problem, Problems, lines_of, read_document};
@@ -15,8 +12,8 @@ use tapsight_pack::{Problem, Problems, lines_of, read_document};
 use super::bad_input;
 use crate::{Error, Fingerprint, Result, Setup, Template, files, load_pack, threads};
 
-/// Far more than a screenshot takes, so that a wrong file is not read to its end.
-const MAX_BYTES: u64 = 64 << 20;
+/// Far more than a screenshot takes.
+const MAX_MIB: u64 = 64;
 /// The start of the environment variable that gives a script's variable.
 const VARIABLE: &str = "TAPSIGHT_VAR_";
 const ENDINGS: [&str; 2] = ["jpg", "png"];
@@ -31,11 +28,6 @@ pub struct Script {
     pack: Option<PathBuf>,
 }
 
-fn read_file(path: &Path) -> std::io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes).map(|_| bytes)
-}
-
 impl Script {
     /// Reads and checks a script, and the pictures beside it. An error lists every problem.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
@@ -43,7 +35,7 @@ impl Script {
         let (name, folder) = (path.display().to_string(), path.parent().unwrap_or(Path::new("")));
         let text =
             files::read_written(path).map_err(|cause| bad_input(format!("cannot read the script {name}: {cause}")))?;
-        let script = Self::read(&name, &text, &|file| read_file(&folder.join(file)))?;
+        let script = Self::read(&name, &text, &|file| files::read_within(folder.join(file), MAX_MIB))?;
         Ok(Self { pack: script.pack.map(|pack| folder.join(pack)), ..script })
     }
 
@@ -173,18 +165,7 @@ pub(super) fn pictures(file: &str, document: &Document) -> String {
 
 /// A script's text, with nothing wrong in it.
 pub(super) fn document(name: &str, text: &[u8]) -> Result<Document> {
-    // A later release may have other keys, so its version is what to speak of.
-    let plain = tapsight_pack::decode_text(text).unwrap_or_default();
-    let first = plain.lines().find(|line| line.starts_with("version")).unwrap_or_default();
-    #[derive(Default, Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
-    let Versioned { version } = read_document(name, first.as_bytes()).unwrap_or_default();
-    if version > VERSION {
-        refuse(name, text, vec![(vec!["version".into()], too_new(version))])?;
-    }
-    let document: Document = read_document(name, text).map_err(unusable)?;
+    let document: Document = read_document(name, text, VERSION).map_err(unusable)?;
     refuse(name, text, document.flaws()).map(|()| document)
 }
 

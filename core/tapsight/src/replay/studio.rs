@@ -1,7 +1,7 @@
 //! The analysis of a recorded frame: what makes it its screen, and what was pressed on it.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use tapsight_agent::replay::format::{Notes, Target, VERSION};
@@ -233,9 +233,10 @@ impl Studio {
         self
     }
 
-    /// Writes the files into `folder`.
-    pub fn save(&self, folder: PathBuf) -> Result<()> {
-        self.files.iter().try_for_each(|(name, bytes)| files::write_whole(folder.join(name), bytes))
+    /// Writes the files into `folder`, and with them the script that names them.
+    pub fn save(&self, folder: &Path, script: (&Path, &[u8])) -> Result<()> {
+        let pictures = self.files.iter().map(|(name, bytes)| (folder.join(name), &bytes[..]));
+        Ok(tapsight_runs::write_together(pictures.chain([(script.0.into(), script.1)]))?)
     }
 }
 

@@ -73,8 +73,7 @@ pub fn update_script(file: impl AsRef<Path>, run: impl AsRef<Path>, text: Option
     if count > 0 {
         let bytes = original.with(&changed);
         document(&name, &bytes)?;
-        studio.save(folder)?;
-        files::write_whole(file, &bytes)?;
+        studio.save(&folder, (file, &bytes))?;
     }
     Ok(count)
 }

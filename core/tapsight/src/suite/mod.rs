@@ -27,7 +27,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tapsight_pack::{Pack, SuiteFile, read_document};
+use tapsight_pack::{Pack, SuiteFile, VERSION, read_document};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::bench::{Bench, Progress};
@@ -62,7 +62,7 @@ impl Suite {
         let bytes = read_written(&path).map_err(unread)?;
         let folder = std::path::absolute(path.with_file_name(".")).map_err(unread)?;
         let refusal = |problems| bad_input(format!("cannot use the suite:\n{problems}"));
-        let file: SuiteFile = read_document(&shown, &bytes).map_err(refusal)?;
+        let file: SuiteFile = read_document(&shown, &bytes, VERSION).map_err(refusal)?;
         let pack = match &file.pack {
             Some(pack) => load_pack(within(&folder, pack))?,
             None if folder.join("pack.yaml").exists() => load_pack(&folder)?,

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
-use tapsight_runs::JUNIT;
+use tapsight_runs::{JUNIT, write_together};
 
 use super::{Shard, junit, page};
-use crate::files::write_whole;
+use crate::files::read_within;
 use crate::{Error, Result};
 
 /// The record, in a suite's folder of results.
@@ -23,7 +23,7 @@ const VERSION: u32 = 1;
 /// A few hundred runs through several levels each.
 const MAX_DISK_MB: u32 = 2000;
 /// Many times the record of the largest suite.
-const MAX_RECORD_BYTES: u64 = 256 << 20;
+const MAX_RECORD_MIB: u64 = 256;
 
 /// How a suite, a case or one try of it went.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -194,10 +194,7 @@ impl Results {
     pub fn read(folder: impl AsRef<Path>) -> Result<Self> {
         let path = folder.as_ref().join(RESULTS);
         let bad = |cause: String| Error::Run(tapsight_runs::Error::Read { path: path.clone(), cause });
-        if path.metadata().is_ok_and(|file| file.len() > MAX_RECORD_BYTES) {
-            return Err(bad(format!("it is over the limit of {} MiB", MAX_RECORD_BYTES >> 20)));
-        }
-        let bytes = std::fs::read(&path).map_err(|cause| bad(cause.to_string()))?;
+        let bytes = read_within(&path, MAX_RECORD_MIB).map_err(|cause| bad(cause.to_string()))?;
         let damaged = |cause| bad(format!("it is damaged or cut off: {cause}"));
         let record: serde_json::Value = serde_json::from_slice(&bytes).map_err(damaged)?;
         match record["version"].as_u64() {
@@ -215,12 +212,12 @@ impl Results {
         Ok(results)
     }
 
-    /// Writes the record, the JUnit file and the index, each whole or not at all.
+    /// Writes the record, the JUnit file and the index, together or not at all.
     pub fn save(&self) -> Result<()> {
         let record = serde_json::to_vec_pretty(self).expect("results are plain data");
-        write_whole(self.folder.join(RESULTS), &record)?;
-        write_whole(self.folder.join(JUNIT), junit::render(self).as_bytes())?;
-        write_whole(self.folder.join(INDEX), page::render(self).as_bytes())
+        let (junit, index) = (junit::render(self), page::render(self));
+        let files = [(RESULTS, &record[..]), (JUNIT, junit.as_bytes()), (INDEX, index.as_bytes())];
+        Ok(write_together(files.map(|(name, bytes)| (self.folder.join(name), bytes)))?)
     }
 
     /// How many cases have this verdict.

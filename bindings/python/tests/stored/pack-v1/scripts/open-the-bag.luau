@@ -1,0 +1,3 @@
+-- task: Open the bag
+-- check: {"shows":["Close"]}
+press_key("tab")
