@@ -2,6 +2,9 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use tapsight_pack::MAX_TEMPLATE_PIXELS;
 
 use crate::{Error, Result, Template, TemplateSet, VisionError, files, threads};
 
@@ -20,7 +23,15 @@ pub fn load_template(path: impl AsRef<Path>) -> Result<Template> {
 /// without the extension, such as `shop/buy`.
 pub fn load_templates(folder: impl AsRef<Path>) -> Result<TemplateSet> {
     let folder = folder.as_ref();
-    let templates = threads::map(&pictures_in(folder)?, |(name, path)| Ok((name.clone(), load_template(path)?)));
+    let pixels = AtomicUsize::new(0);
+    let count = |more: usize| match pixels.fetch_add(more, Ordering::Relaxed) + more > MAX_TEMPLATE_PIXELS {
+        true => Err(refusal(folder, format!("it is over the limit of {} megapixels", MAX_TEMPLATE_PIXELS / 1_000_000))),
+        false => Ok(()),
+    };
+    let templates = threads::map(&pictures_in(folder)?, |(name, path)| {
+        let template = count(0).and_then(|()| load_template(path))?;
+        count(template.image().width() * template.image().height()).map(|()| (name.clone(), template))
+    });
     TemplateSet::new(templates.into_iter().collect::<Result<Vec<_>>>()?).map_err(|cause| refusal(folder, cause))
 }
 

@@ -18,7 +18,7 @@ use serde::de::DeserializeOwned;
 pub use self::files::Files;
 use self::files::{MANIFEST, ROUTING};
 use self::node::{Node, Value};
-pub use self::pictures::Decode;
+pub use self::pictures::{Decode, MAX_TEMPLATE_PIXELS};
 pub use self::text::decode as decode_text;
 use crate::{Condition, Map, Pack, Problems, Skill};
 

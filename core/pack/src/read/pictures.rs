@@ -12,6 +12,8 @@ pub type Decode = fn(&[u8]) -> Result<Image, String>;
 
 /// Two hundred phone screenshots. A small file can unpack to a large picture, so bytes are no bound.
 const MAX_PIXELS: usize = 500_000_000;
+/// A template takes several times the memory of its pixels, which is over 1 GB for this many.
+pub const MAX_TEMPLATE_PIXELS: usize = 100_000_000;
 
 enum Kept {
     Template(Template),
@@ -20,24 +22,27 @@ enum Kept {
 }
 
 pub fn read(entries: &[Entry<'_>], decode: Decode, earlier: (&Pack, &Files), pack: &mut Pack, problems: &mut Problems) {
-    let pixels = AtomicUsize::new(0);
-    let within_limit = || pixels.load(Ordering::Relaxed) <= MAX_PIXELS;
+    let [pixels, of_templates] = [0, 0].map(AtomicUsize::new);
+    let limits = [(&pixels, MAX_PIXELS, "pictures"), (&of_templates, MAX_TEMPLATE_PIXELS, "templates")];
+    let passed = || limits.iter().find(|(count, most, _)| count.load(Ordering::Relaxed) > *most);
     let keep = |entry: &Entry<'_>| {
         if let Some(kept) = unchanged(entry, earlier) {
             return Ok(kept);
         }
         let image = decode(entry.bytes)?;
-        pixels.fetch_add(image.width() * image.height(), Ordering::Relaxed);
+        let area = image.width() * image.height();
+        pixels.fetch_add(area, Ordering::Relaxed);
+        of_templates.fetch_add(if entry.folder == "templates" { area } else { 0 }, Ordering::Relaxed);
         Ok::<_, String>(match entry.folder {
             "templates" => Kept::Template(Template::new(&image.frame()).map_err(|cause| cause.to_string())?),
             "screens" => Kept::Screen(Fingerprint::new(&image.frame())),
             _ => Kept::Whole(image),
         })
     };
-    let all = threads::map(entries, |entry| within_limit().then(|| keep(entry)));
-    if !within_limit() {
-        let limit = MAX_PIXELS / 1_000_000;
-        return problems.add("", None, format_args!("its pictures are over the limit of {limit} megapixels in all"));
+    let all = threads::map(entries, |entry| passed().is_none().then(|| keep(entry)));
+    if let Some((_, most, what)) = passed() {
+        let limit = most / 1_000_000;
+        return problems.add("", None, format_args!("its {what} are over the limit of {limit} megapixels in all"));
     }
     for (entry, kept) in entries.iter().zip(all.into_iter().flatten()) {
         match (kept, entry.name.split_once('/')) {

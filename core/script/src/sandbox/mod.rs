@@ -85,9 +85,10 @@ impl Pilot<'_> {
     async fn drive(&mut self, machine: &Machine) -> Outcome<Value> {
         let mut reply: Option<MultiValue> = None;
         let mut doubted_at = Duration::ZERO;
-        for _ in 0..MAX_CALLS {
+        for made in 0..=MAX_CALLS {
             let call = match machine.resume(reply.take(), self.context.link.now())? {
                 Turn::Over(result) => return Ok(result),
+                Turn::Call(_) if made == MAX_CALLS => break,
                 Turn::Call(call) => call,
             };
             // The agent's clock stands while a script computes, and a real game does not.

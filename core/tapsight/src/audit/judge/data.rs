@@ -1,6 +1,6 @@
 //! Judges rows that are had as data: the game's own JSON against the master, or the pixels against the elements.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::form::Form;
 use super::pair::{Keys, Role, pair};
@@ -22,21 +22,21 @@ type Link = (usize, usize, bool);
 /// The columns that the two tables share, and how many values they share in them.
 pub fn links(master: &Table, data: &Table, plan: &Plan) -> (Vec<Link>, usize) {
     let (mut found, mut links, mut total) = (Vec::new(), Vec::<Link>::new(), 0);
-    for column in master.wanted(plan) {
-        let (name, kind) = (&master.columns[column].name, master.columns[column].kind);
-        let (index, given) =
-            (master.index(column, kind), plan.from.iter().find(|(it, _)| master.column(it) == Some(column)));
-        for (field, other) in data.columns.iter().enumerate() {
-            let leaf = other.name.rsplit('.').next().unwrap_or_default();
+    let wanted = master.wanted(plan);
+    let in_common = in_common(master, &wanted, data);
+    let spell = |name: &str| (name_key(name), name_key(name.rsplit('.').next().unwrap_or_default()));
+    let names: Vec<_> = data.columns.iter().map(|field| spell(&field.name)).collect();
+    for column in wanted {
+        let name = name_key(&master.columns[column].name);
+        let given = plan.from.iter().find(|(it, _)| master.column(it) == Some(column)).map(|(_, it)| data.column(it));
+        for (field, (whole, leaf)) in names.iter().enumerate() {
             let rank = match given {
-                Some((_, given)) if data.column(given) == Some(field) => 3,
+                Some(given) if given == Some(field) => 3,
                 Some(_) => continue,
-                None => 2 * usize::from(name_key(&other.name) == name_key(name)),
+                None => 2 * usize::from(*whole == name),
             };
-            let own = data.index(field, kind);
-            let shared = own.keys().filter(|key| index.contains_key(*key)).count();
-            let is_leaf = name_key(leaf) == name_key(name);
-            if rank > 0 || shared > 0 && (is_leaf || shared as f32 >= SHARED * own.len() as f32) {
+            let ((shared, own), is_leaf) = (in_common[field][column], *leaf == name);
+            if rank > 0 || shared > 0 && (is_leaf || shared as f32 >= SHARED * own as f32) {
                 found.push((rank, is_leaf, shared, column, field));
             }
         }
@@ -50,6 +50,25 @@ pub fn links(master: &Table, data: &Table, plan: &Plan) -> (Vec<Link>, usize) {
     }
     links.sort_unstable();
     (links, total)
+}
+
+/// For each field and each column: how many different values they share, and how many the field has. Each value is
+/// looked up once, however many columns there are.
+fn in_common(master: &Table, columns: &[usize], data: &Table) -> Vec<Vec<(usize, usize)>> {
+    let mut counts = vec![vec![(0, 0); master.columns.len()]; data.columns.len()];
+    for kind in columns.iter().map(|&column| master.columns[column].kind).collect::<BTreeSet<_>>() {
+        let alike = || columns.iter().copied().filter(|&column| master.columns[column].kind == kind);
+        let mut holders: HashMap<String, Vec<usize>> = HashMap::new();
+        for column in alike() {
+            master.values(column, kind).into_iter().for_each(|value| holders.entry(value).or_default().push(column));
+        }
+        for (field, counts) in counts.iter_mut().enumerate() {
+            let own = data.values(field, kind);
+            alike().for_each(|column| counts[column].1 = own.len());
+            own.iter().filter_map(|value| holders.get(value)).flatten().for_each(|&column| counts[column].0 += 1);
+        }
+    }
+    counts
 }
 
 fn is_same(kind: Kind, data: &Value, master: &Value) -> bool {

@@ -1,6 +1,6 @@
 //! Which row of the master each row of the list is, whatever their orders.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
 /// The likeness that makes two rows one, and that does so for a row in just the place of a missing one.
 const ALIKE: f32 = 0.5;
@@ -10,6 +10,8 @@ const NEAR: (f64, f32) = (0.6, 0.9);
 /// Up to so many pairs of rows that are left over are all weighed. Past it, only those that share a rare value are.
 const ALL_PAIRS: usize = 100_000;
 const RARE: usize = 30;
+/// The characters of two texts that are compared. The cost grows with their square, and a description may be long.
+const COMPARED: usize = 80;
 
 /// A row, as the key of each of its fields.
 pub type Keys = Vec<String>;
@@ -117,9 +119,13 @@ fn candidates(pairs: &Pairs, master: &[Keys], shown: &[Keys]) -> Vec<(usize, usi
     let sharing = |&at: &usize| {
         let rare =
             shown[at].iter().enumerate().filter_map(|field| holders.get(&field)).filter(|rows| rows.len() <= RARE);
-        rare.flatten().map(move |&row| (at, row))
+        rare.flatten().collect::<BTreeSet<_>>().into_iter().map(move |&row| (at, row))
     };
     left.iter().flat_map(sharing).collect()
+}
+
+fn start(text: &str) -> &str {
+    text.char_indices().nth(COMPARED).map_or(text, |(end, _)| &text[..end])
 }
 
 /// From 0 to 1. A field counts by how many values it has.
@@ -130,7 +136,8 @@ fn likeness(shown: &Keys, master: &Keys, roles: &[Role], distinct: &[usize], row
     }
     let (mut sum, mut total, mut is_named) = (0.0, 0.0, keys().next().is_some());
     for (at, (a, b)) in shown.iter().zip(master).enumerate() {
-        let near = || Some(strsim::normalized_levenshtein(a, b)).filter(|&share| roles[at].is_text && share >= NEAR.0);
+        let share = || strsim::normalized_levenshtein(start(a), start(b));
+        let near = || roles[at].is_text.then(share).filter(|&share| share >= NEAR.0);
         let is_part = roles[at].is_text && a.chars().count() > 2 && b.contains(a.trim_end_matches('.'));
         let alike = if a == b { 1.0 } else { NEAR.1 * near().or(is_part.then_some(NEAR.0)).unwrap_or(0.0) as f32 };
         let weight = (distinct[at] as f32).ln_1p();

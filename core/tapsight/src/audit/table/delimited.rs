@@ -2,7 +2,7 @@
 
 use encoding_rs::{DecoderResult, Encoding, UTF_8};
 
-use super::{Grid, Raw, admit, commonest};
+use super::{Grid, Raw, check_size, commonest};
 
 /// Among equals the last wins, because a comma also stands in numbers and sentences.
 const SEPARATORS: [u8; 4] = [b',', b'|', b';', b'\t'];
@@ -59,7 +59,8 @@ pub fn grid(text: &str) -> Result<Grid, String> {
         let after = record.position().map_or(0, |position| position.byte() as usize);
         let start = text.len() - text[after..].trim_start_matches('\n').len();
         (line, counted) = (line + text[counted..start].matches('\n').count(), start);
-        admit(&mut cells, record.len(), (rows.len(), record.len()))?;
+        cells += record.len();
+        check_size(cells, rows.len(), record.len())?;
         let row: Vec<Raw> = record.iter().map(|cell| Raw::text(unwrapped(cell))).collect();
         if row.iter().any(|cell| !cell.text.is_empty()) && !text[start..].starts_with("sep=") {
             rows.push((line, row));

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Column, Grid, Raw, Table, commonest};
+use super::{Column, Grid, Raw, Table, Tally, commonest};
 use crate::audit::plan::Decimal;
 use crate::audit::value::{Amount, Kind, Value, key, lone_number};
 
@@ -46,7 +46,8 @@ fn find(rows: &[(usize, Vec<Raw>)]) -> Option<usize> {
     Some(block.filter(is_parted).rfind(|&at| has_numbers || is_title && at == first + 1).unwrap_or(first))
 }
 
-pub fn table(grid: Grid, decimal: Option<Decimal>) -> Result<Table, String> {
+/// `built` counts the tables of one file.
+pub fn table(grid: Grid, decimal: Option<Decimal>, built: &mut Tally) -> Result<Table, String> {
     if grid.rows.is_empty() {
         return Err("it is empty".into());
     }
@@ -90,6 +91,7 @@ pub fn table(grid: Grid, decimal: Option<Decimal>) -> Result<Table, String> {
     if body.is_empty() {
         return Err(format!("it has no rows under its header on line {header_line}"));
     }
+    built.admit_table(body.len(), named.len())?;
     let mut table = build(Grid { name, rows: body, separator }, &header, decimal);
     if !aside.is_empty() {
         let (named, more) = aside.split_at(aside.len().min(MAX_NAMED));

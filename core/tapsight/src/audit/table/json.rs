@@ -6,11 +6,16 @@ use std::path::Path;
 use base64::prelude::*;
 use serde_json::{Map, Value};
 
-use super::{Grid, Raw, Table, admit, header};
+use super::{Grid, Raw, Table, Tally, check_size, header};
 
 type Record = Vec<(String, Raw)>;
+
 /// The records found under each path.
-type Lists = BTreeMap<String, Vec<Record>>;
+#[derive(Default)]
+struct Lists {
+    found: BTreeMap<String, Vec<Record>>,
+    tally: Tally,
+}
 
 pub fn is_json(path: &Path, text: &str) -> bool {
     let mut signs = text.chars().filter(|c| !c.is_whitespace());
@@ -20,11 +25,12 @@ pub fn is_json(path: &Path, text: &str) -> bool {
 
 /// Each list of records, or those whose path holds `only`.
 pub fn tables(root: &Value, only: Option<&str>) -> Result<Vec<Table>, String> {
-    let mut lists = Lists::new();
+    let mut lists = Lists::default();
     match root["log"]["entries"].as_array() {
-        Some(entries) => responses(entries).iter().for_each(|(route, body)| gather(body, route, &mut lists)),
-        None => gather(root, "", &mut lists),
-    }
+        Some(entries) => responses(entries).iter().try_for_each(|(route, body)| lists.gather(body, route)),
+        None => lists.gather(root, ""),
+    }?;
+    let (mut lists, mut built) = (lists.found, Tally::default());
     let paths: Vec<_> = lists.keys().map(|path| format!("{path:?}")).collect();
     lists.retain(|path, _| only.is_none_or(|only| path.contains(only)));
     match (lists.is_empty(), only) {
@@ -32,7 +38,7 @@ pub fn tables(root: &Value, only: Option<&str>) -> Result<Vec<Table>, String> {
             Err(format!("no list is at {only:?}: they are at {}", paths.join(", ")))
         }
         (true, _) => Err("it holds no list of JSON objects. A HAR file must be saved with its content".into()),
-        _ => lists.into_iter().map(|(path, records)| table(path, records)).collect(),
+        _ => lists.into_iter().map(|(path, records)| table(path, records, &mut built)).collect(),
     }
 }
 
@@ -72,23 +78,33 @@ impl Entry {
     }
 }
 
-fn gather(value: &Value, path: &str, lists: &mut Lists) {
-    let join = |name: &str| if path.is_empty() { name.into() } else { format!("{path}.{name}") };
-    let items: Vec<(Option<&String>, &Map<String, Value>)> = match value {
-        Value::Array(items) => items.iter().filter_map(|item| Some((None, item.as_object()?))).collect(),
-        Value::Object(fields) if is_table(fields) => {
-            fields.iter().filter_map(|(name, item)| Some((Some(name), item.as_object()?))).collect()
+impl Lists {
+    fn gather(&mut self, value: &Value, path: &str) -> Result<(), String> {
+        let items: Vec<(Option<&String>, &Map<String, Value>)> = match value {
+            Value::Array(items) => items.iter().filter_map(|item| Some((None, item.as_object()?))).collect(),
+            Value::Object(fields) if is_table(fields) => {
+                fields.iter().filter_map(|(name, item)| Some((Some(name), item.as_object()?))).collect()
+            }
+            Value::Object(fields) => return self.gather_inside(fields, path),
+            _ => return Ok(()),
+        };
+        for (name, fields) in items {
+            let mut record: Record = name.map(|name| ("key".into(), Raw::text(name))).into_iter().collect();
+            flatten(fields, "", &mut record, &mut self.tally)?;
+            if !record.is_empty() {
+                self.tally.admit(0, path.len())?;
+                self.found.entry(path.into()).or_default().push(record);
+            }
+            self.gather_inside(fields, path)?;
         }
-        Value::Object(fields) => return fields.iter().for_each(|(name, field)| gather(field, &join(name), lists)),
-        _ => return,
-    };
-    for (name, fields) in items {
-        let mut record: Record = name.map(|name| ("key".into(), Raw::text(name))).into_iter().collect();
-        flatten(fields, "", &mut record);
-        if !record.is_empty() {
-            lists.entry(path.into()).or_default().push(record);
-        }
-        fields.iter().for_each(|(name, field)| gather(field, &join(name), lists));
+        Ok(())
+    }
+
+    fn gather_inside(&mut self, fields: &Map<String, Value>, path: &str) -> Result<(), String> {
+        fields.iter().filter(|(_, field)| field.is_array() || field.is_object()).try_for_each(|(name, field)| {
+            self.tally.admit(0, path.len())?;
+            self.gather(field, &if path.is_empty() { name.into() } else { format!("{path}.{name}") })
+        })
     }
 }
 
@@ -98,11 +114,12 @@ fn is_table(fields: &Map<String, Value>) -> bool {
     fields.len() > 1 && shapes.next().flatten().is_some_and(|first| shapes.all(|shape| shape == Some(first)))
 }
 
-fn flatten(fields: &Map<String, Value>, prefix: &str, record: &mut Record) {
+fn flatten(fields: &Map<String, Value>, prefix: &str, record: &mut Record, tally: &mut Tally) -> Result<(), String> {
     for (name, field) in fields {
         let raw = match field {
             Value::Object(inner) => {
-                flatten(inner, &format!("{prefix}{name}."), record);
+                tally.admit(0, prefix.len())?;
+                flatten(inner, &format!("{prefix}{name}."), record, tally)?;
                 continue;
             }
             Value::Array(_) | Value::Null => continue,
@@ -113,12 +130,14 @@ fn flatten(fields: &Map<String, Value>, prefix: &str, record: &mut Record) {
             }
             Value::Number(number) => Raw::text(&number.to_string()),
         };
+        tally.admit(1, prefix.len() + name.len() + raw.text.len())?;
         record.push((format!("{prefix}{name}"), raw));
     }
+    Ok(())
 }
 
-fn table(name: String, records: Vec<Record>) -> Result<Table, String> {
-    let (mut names, mut places, mut rows, mut cells) = (Vec::new(), HashMap::new(), Vec::new(), 0);
+fn table(name: String, records: Vec<Record>, built: &mut Tally) -> Result<Table, String> {
+    let (mut names, mut places, mut rows) = (Vec::new(), HashMap::new(), Vec::new());
     for (number, record) in (1..).zip(records) {
         let mut row = Vec::new();
         for (field, raw) in record {
@@ -129,8 +148,9 @@ fn table(name: String, records: Vec<Record>) -> Result<Table, String> {
             row.resize(names.len(), Raw::default());
             row[at] = raw;
         }
-        admit(&mut cells, row.len(), (number, row.len()))?;
+        check_size(number * names.len(), number, names.len())?;
         rows.push((number, row));
     }
+    built.admit_table(rows.len(), names.len())?;
     Ok(header::build(Grid { name, rows, separator: None }, &names, None))
 }

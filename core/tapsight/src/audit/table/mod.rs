@@ -5,22 +5,22 @@ mod header;
 mod json;
 mod sheet;
 
-use std::collections::HashMap;
-use std::fs::File;
-use std::io::Read;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::plan::{Decimal, Plan};
 use super::value::{Kind, Value, key, name_key, plain, tokens};
 use crate::Result;
+use crate::files::read_within;
 use crate::template_files::refusal;
 
 /// A HAR file with pictures in it is the largest of these files.
-const MAX_BYTES: u64 = 256 << 20;
+const MAX_MIB: u64 = 256;
 /// Ten times the longest list that the sample game has.
 const MAX_ROWS: usize = 1_000_000;
 const MAX_CELLS: usize = 5_000_000;
 const MAX_COLUMNS: usize = 1_000;
+const OVER: &str = "it is over the limit of";
 /// A line with more tokens is a sentence, and is not searched for the values in it.
 const MAX_TOKENS: usize = 16;
 
@@ -82,11 +82,16 @@ impl Table {
         index
     }
 
+    /// The different values of a column, as keys.
+    pub fn values(&self, column: usize, kind: Kind) -> HashSet<String> {
+        self.rows.iter().filter(|row| !row[column].text.is_empty()).map(|row| kind.key(&row[column])).collect()
+    }
+
     /// Which of these columns says best what a row is called: the first of text that has nearly the most values.
     pub fn name_among(&self, columns: &[usize]) -> Option<usize> {
         let variety = |&column: &usize| {
             let kind = self.columns[column].kind;
-            (kind == Kind::Text, self.index(column, kind).len())
+            (kind == Kind::Text, self.values(column, kind).len())
         };
         let (is_text, most) = columns.iter().map(variety).max()?;
         columns.iter().filter(|it| variety(it) >= (is_text, most / 2)).min().copied()
@@ -137,22 +142,17 @@ pub fn parts(text: &str) -> Vec<(String, usize, usize)> {
 
 /// The tables of a CSV, XLSX, JSON or HAR file, of which there is at least one. `only` names a sheet or a place in JSON.
 pub fn load(path: &Path, only: Option<&str>, encoding: Option<&str>, decimal: Option<Decimal>) -> Result<Vec<Table>> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| match file.metadata()?.len() {
-        length if length > MAX_BYTES => Ok(length),
-        _ => Ok(file.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64),
-    });
-    let tables = match (read.map_err(|cause| refusal(path, cause))?, &bytes[..]) {
-        (length, _) if length > MAX_BYTES => Err(format!("it is over the limit of {} MiB", MAX_BYTES >> 20)),
-        (_, [b'P', b'K', 3, 4, ..]) => sheet::tables(&bytes, only, decimal),
-        (_, [0xD0, 0xCF, 0x11, 0xE0, ..]) => {
+    let bytes = read_within(path, MAX_MIB).map_err(|cause| refusal(path, cause))?;
+    let tables = match bytes[..] {
+        [b'P', b'K', 3, 4, ..] => sheet::tables(&bytes, only, decimal),
+        [0xD0, 0xCF, 0x11, 0xE0, ..] => {
             Err("it is an old XLS file, or has a password: save it as XLSX or CSV, with none".into())
         }
         _ => delimited::decode(&bytes, encoding).and_then(|text| match json::is_json(path, &text) {
             true => serde_json::from_str(&text)
                 .map_err(|cause| format!("it is not JSON: {cause}"))
                 .and_then(|value| json::tables(&value, only)),
-            false => Ok(vec![header::table(delimited::grid(&text)?, decimal)?]),
+            false => Ok(vec![header::table(delimited::grid(&text)?, decimal, &mut Tally::default())?]),
         }),
     };
     tables.map_err(|cause| refusal(path, cause))
@@ -166,11 +166,32 @@ impl Raw {
     }
 }
 
-/// Counts cells as they are read, so that a file past the limits is refused early.
-fn admit(cells: &mut usize, more: usize, (row, column): (usize, usize)) -> Result<(), String> {
-    *cells += more;
-    match *cells > MAX_CELLS || row > MAX_ROWS || column > MAX_COLUMNS {
-        true => Err(format!("it is over the limit of {MAX_ROWS} rows, {MAX_COLUMNS} columns or {MAX_CELLS} cells")),
+/// What has been read of a file, so that one past the limits is refused early.
+#[derive(Default)]
+struct Tally {
+    cells: usize,
+    /// A small file can hold much text: a sheet shares and merges its cells, and in JSON a field has its parents' names.
+    bytes: usize,
+}
+
+impl Tally {
+    fn admit(&mut self, cells: usize, bytes: usize) -> Result<(), String> {
+        (self.cells, self.bytes) = (self.cells + cells, self.bytes + bytes);
+        match self.bytes as u64 > MAX_MIB << 20 {
+            true => Err(format!("its text is over the limit of {MAX_MIB} MiB")),
+            false => check_size(self.cells, 0, 0),
+        }
+    }
+
+    /// Counts the empty cells of a table too, for which a file need have no room.
+    fn admit_table(&mut self, rows: usize, columns: usize) -> Result<(), String> {
+        check_size(0, rows, columns).and_then(|()| self.admit(rows * columns, 0))
+    }
+}
+
+fn check_size(cells: usize, rows: usize, columns: usize) -> Result<(), String> {
+    match cells > MAX_CELLS || rows > MAX_ROWS || columns > MAX_COLUMNS {
+        true => Err(format!("{OVER} {MAX_ROWS} rows, {MAX_COLUMNS} columns or {MAX_CELLS} cells")),
         false => Ok(()),
     }
 }

@@ -5,12 +5,14 @@ use std::io::Cursor;
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
-use super::{Grid, Raw, Table, admit, header};
+use super::{Grid, OVER, Raw, Table, Tally, check_size, header};
 use crate::audit::plan::Decimal;
 use crate::audit::value::name_key;
 
 /// Several times what the most cells that are allowed take.
 const MAX_UNPACKED: u64 = 1 << 30;
+/// The most that a spreadsheet shows.
+const MAX_DECIMALS: usize = 30;
 
 type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
 
@@ -25,10 +27,13 @@ pub fn tables(bytes: &[u8], only: Option<&str>, decimal: Option<Decimal>) -> Res
     let is_wanted = |sheet: &&calamine::Sheet| {
         only.map_or(sheet.visible == SheetVisible::Visible, |only| name_key(only) == name_key(&sheet.name))
     };
-    let (mut tables, mut problem, mut cells) = (Vec::new(), None, 0);
+    let (mut tables, mut problem) = (Vec::new(), None);
+    let (mut read, mut built) = (Tally::default(), Tally::default());
     for sheet in sheets.iter().filter(is_wanted) {
-        match header::table(grid(&mut book, &sheet.name, &mut cells)?, decimal) {
+        match header::table(grid(&mut book, &sheet.name, &mut read)?, decimal, &mut built) {
             Ok(table) => tables.push(table),
+            // Such a sheet may be the master, and must not be passed over.
+            Err(cause) if cause.starts_with(OVER) => return Err(cause),
             Err(cause) => problem = problem.or(Some(format!("sheet {:?}: {cause}", sheet.name))),
         }
     }
@@ -50,12 +55,13 @@ fn unpacked_size(bytes: &[u8]) -> Result<u64, rawzip::Error> {
     Ok(size)
 }
 
-fn grid(book: &mut Book<'_>, name: &str, count: &mut usize) -> Result<Grid, String> {
+fn grid(book: &mut Book<'_>, name: &str, tally: &mut Tally) -> Result<Grid, String> {
     let damaged = |cause: XlsxError| format!("sheet {name:?} is damaged ({cause})");
     let mut cells: BTreeMap<(u32, u32), Raw> = BTreeMap::new();
     let mut keep = |cells: &mut BTreeMap<_, _>, (row, column): (u32, u32), raw: Raw| {
+        tally.admit(1, raw.text.len() + raw.flaw.as_ref().map_or(0, String::len))?;
         cells.insert((row, column), raw);
-        admit(count, 1, (0, column as usize))
+        check_size(0, 0, column as usize + 1)
     };
     let flawed = |at: (u32, u32), what: &str| Raw {
         flaw: Some(format!("sheet {name:?}, cell {} {what}, or name the other columns with --field", address(at))),
@@ -90,7 +96,7 @@ fn grid(book: &mut Book<'_>, name: &str, count: &mut usize) -> Result<Grid, Stri
     let last_row = cells.keys().next_back().map_or(0, |&(row, _)| row);
     for merged in book.merge_cells_by_sheet_name(name).map_err(damaged)? {
         let Some(raw) = cells.get(&merged.start).cloned() else { continue };
-        for row in merged.start.0 + 1..=merged.end.0.min(last_row) {
+        for row in merged.start.0.saturating_add(1)..=merged.end.0.min(last_row) {
             keep(&mut cells, (row, merged.start.1), raw.clone())?;
         }
     }
@@ -98,7 +104,7 @@ fn grid(book: &mut Book<'_>, name: &str, count: &mut usize) -> Result<Grid, Stri
     for ((row, column), raw) in cells.into_iter().filter(|(_, raw)| !raw.text.is_empty() || raw.flaw.is_some()) {
         let line = row as usize + 1;
         let mut row = rows.pop_if(|last| last.0 == line).map_or_else(Vec::new, |last| last.1);
-        admit(count, column as usize - row.len(), (rows.len(), 0))?;
+        tally.admit(column as usize - row.len(), 0)?;
         row.resize(column as usize, Raw::default());
         row.push(raw);
         rows.push((line, row));
@@ -122,7 +128,9 @@ pub fn shortest(number: f64) -> String {
 fn formatted(number: f64, format: &str) -> Raw {
     let code: String = format.split(';').next().unwrap_or("").split('"').step_by(2).collect();
     let (shown, unit) = if code.contains('%') { (number * 100.0, "%") } else { (number, "") };
-    let decimals = code.split_once('.').map_or(0, |(_, rest)| rest.chars().take_while(|c| "0#?".contains(*c)).count());
+    let decimals = code
+        .split_once('.')
+        .map_or(0, |(_, rest)| rest.chars().take_while(|c| "0#?".contains(*c)).take(MAX_DECIMALS).count());
     let rounds = code.contains(['0', '#']) && !code.contains(['E', 'e', '/']) && !code.ends_with(',');
     let text = if rounds {
         // A spreadsheet rounds the decimal digits, and a half away from zero.
