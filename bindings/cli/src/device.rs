@@ -10,7 +10,8 @@ use crate::play::interruption;
 
 #[derive(clap::Args)]
 pub struct DeviceArgs {
-    /// `sample[:SEED][@WxH]`, `adb[:SERIAL]`, `webdriver:URL`, `desktop[@TITLE]`, or `x11[:DISPLAY][@TITLE]`
+    /// Where the game is: `sample[:SEED][@WxH][,OPTION]` (built in), `adb[:SERIAL]` (Android), `webdriver:URL`
+    /// (a browser or iOS), `desktop[@TITLE]` or `x11[:DISPLAY][@TITLE]`. `tapsight devices` lists what is connected
     #[arg(long, env = "TAPSIGHT_DEVICE", hide_env_values = true)]
     device: String,
     /// A WebDriver session's capabilities: a JSON object, or a file that holds one

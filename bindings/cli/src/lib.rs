@@ -32,11 +32,12 @@ use clap::{Parser, Subcommand};
 use tapsight::Fault;
 pub use tapsight_playtest::Program;
 
-const STATUSES: &str = "Exit status: 0 found or passed, 1 not found or failed, 2 bad input or usage, 3 could not run.";
+const AFTER_HELP: &str = "Start with `tapsight demo`. `tapsight COMMAND --help` lists a command's options.\n\n\
+    Exit status: 0 found or passed, 1 not found or failed, 2 bad input or usage, 3 could not run.";
 
 /// Test and play games from their pixels.
 #[derive(Parser)]
-#[command(name = "tapsight", bin_name = "tapsight", version, after_help = STATUSES)]
+#[command(name = "tapsight", bin_name = "tapsight", version, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -45,71 +46,72 @@ struct Cli {
     threads: Option<usize>,
 }
 
+// In the order of docs/cli.md: getting started, screenshots, games, packs and runs.
 #[derive(Subcommand)]
 enum Command {
     /// Clear three levels of the built-in sample game, from its title and its pixels alone, offline
     Demo(play::DemoArgs),
-    /// Read the match-3 board in a screenshot, and list its legal swaps
-    Board(board::Args),
-    /// Play a game: get through its menus and levels, or run a mission or a workflow
-    Play(Box<play::Args>),
-    /// Run a suite of cases on a build, with one JUnit file and one index of reports
-    Test(Box<suite::Args>),
-    /// Read every row of a list or a grid, and compare it with a master file
-    Audit(Box<audit::Args>),
-    /// Serve a game to a player that knows nothing of it, as an MCP server on stdio with four tools
-    Gateway(playtest::GatewayArgs),
-    /// Find out whether first-time players can finish a build, and where they get stuck
-    #[command(subcommand)]
-    Playtest(playtest::Command),
-    /// Walk a game within the guards, and save a map of its screens in the pack
-    Explore(Box<map::ExploreArgs>),
-    /// Go to a screen of the pack's map, by its name or by a goal in words
-    Goto(Box<map::GotoArgs>),
-    /// Record a person's input, with the frame before each action
-    Record(replay::RecordArgs),
-    /// Turn a recording, or any run, into a script that can be read, edited and replayed
-    Script(replay::ScriptArgs),
-    /// Replay a script: each step waits for its screen, and finds its target again
-    Replay(Box<replay::ReplayArgs>),
-    /// Run a Luau script on a game, in a sandbox and under the guards
-    Exec(Box<script::ExecArgs>),
-    /// Let a model set itself tasks and write scripts for them, and keep those that work as skills
-    Roam(Box<script::RoamArgs>),
-    /// Read a run's trace, also that of a run that was killed
-    Trace(trace::Args),
-    /// Put saved boards to several models, both as a choice and for raw coordinates
-    Compare(compare::Args),
-    /// Propose changes to a pack from what recurs across runs, or accept one
-    Learn(learn::Args),
-    /// Write a run's report again, export it as one file or an animated picture, or merge a suite's shards
-    Report(report::Args),
-    /// Follow a run in the browser while it goes on
-    Watch(report::WatchArgs),
     /// Say what is installed, what is missing and how to get it. Exits with 1 where something is set up wrongly
     Doctor(doctor::Args),
     /// List the phones, windows and screens that can be connected to
     Devices(device::ListArgs),
     /// Save one frame of a device
     Capture(device::CaptureArgs),
-    /// Find a template, or a folder of them, in a screenshot
-    Find(find::Args),
-    /// Read the text in a screenshot, or in boxes of it
-    Read(read::Args),
+    /// List or download the models that read text and identify pictures
+    #[command(subcommand)]
+    Models(models::Command),
+    /// Read the match-3 board in a screenshot, and list its legal swaps
+    Board(board::Args),
     /// Number what can be tapped in a screenshot, with its text
     Marks(marks::Args),
+    /// Read the text in a screenshot, or in boxes of it
+    Read(read::Args),
+    /// Find a template, or a folder of them, in a screenshot
+    Find(find::Args),
     /// Say whether two screenshots show the same screen, what changed and how far it scrolled
     Diff(diff::Args),
     /// Name the item or portrait in a box, from a gallery of references
     Identify(identify::IdentifyArgs),
     /// Find the characters in a screenshot, and give each a stable four-digit ID
     Characters(identify::CharactersArgs),
-    /// Start or check a pack: what tapsight knows about one game
+    /// Play a game: get through its menus and levels, or run a mission or a workflow
+    Play(Box<play::Args>),
+    /// Run a suite of cases on a build, with one JUnit file and one index of reports
+    Test(Box<suite::Args>),
+    /// Record a person's input, with the frame before each action
+    Record(replay::RecordArgs),
+    /// Turn a recording, or any run, into a script that can be read, edited and replayed
+    Script(replay::ScriptArgs),
+    /// Replay a script: each step waits for its screen, and finds its target again
+    Replay(Box<replay::ReplayArgs>),
+    /// Try each safe button of a game, and save a map of its screens in a pack
+    Explore(Box<map::ExploreArgs>),
+    /// Go to a screen of the pack's map, by its name or by a goal in words
+    Goto(Box<map::GotoArgs>),
+    /// Read every row of a list or a grid, and compare it with a master file
+    Audit(Box<audit::Args>),
+    /// Run a Luau script on a game, in a sandbox and under the guards
+    Exec(Box<script::ExecArgs>),
+    /// Let a model set itself tasks and write scripts for them, and keep those that work as skills
+    Roam(Box<script::RoamArgs>),
+    /// Find out whether models that are new to a game can finish it, and where they get stuck
+    #[command(subcommand)]
+    Playtest(playtest::Command),
+    /// Serve a game to a player that knows nothing of it, as an MCP server on stdio with four tools
+    Gateway(playtest::GatewayArgs),
+    /// Make, edit, check or test a pack: the folder that describes one game
     #[command(subcommand)]
     Pack(pack::Command),
-    /// List or download the models that read text and identify pictures
-    #[command(subcommand)]
-    Models(models::Command),
+    /// Read a run's trace, also that of a run that was killed
+    Trace(trace::Args),
+    /// Write a run's report again, export it as one file or an animated picture, or merge a suite's shards
+    Report(report::Args),
+    /// Follow a run in the browser while it goes on
+    Watch(report::WatchArgs),
+    /// Compare how well chat models pick swaps on saved boards, from a list and by coordinates
+    Compare(compare::Args),
+    /// Propose changes to a pack from what recurs across runs, or accept one
+    Learn(learn::Args),
 }
 
 impl Command {
