@@ -5,7 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::board::Kind;
-use crate::{Board, BoardReader, Cell, Content, Frame, Hints, Place, Result, VisionError};
+use crate::error::bad_input;
+use crate::{Board, BoardReader, Cell, Content, Frame, Hints, Place, Result};
 
 /// In how many frames in a row a cell must disagree. A sparkle or a hint is gone from at least one of them.
 const FRAMES: usize = 3;
@@ -39,7 +40,7 @@ impl fmt::Display for Disagreement {
 /// It needs no pictures of the pieces: each kind is taken to look as most of its pieces do.
 pub fn check_board(frame: &Frame<'_>, board: &Board) -> Result<Vec<Disagreement>> {
     frame.crop(board.bounds())?;
-    let unseen = || VisionError::BadInput(format!("the frame shows no board at {}", board.bounds()));
+    let unseen = || bad_input(format!("the frame shows no board at {}", board.bounds()));
     let mut reader = BoardReader::with_hints(hints(board))?;
     Ok(compare(board, reader.read(frame).ok_or_else(unseen)?))
 }

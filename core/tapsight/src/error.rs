@@ -1,6 +1,6 @@
 //! One error for every face of the library.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::{DeviceError, VisionError};
 
@@ -78,6 +78,26 @@ impl Error {
     pub(crate) fn write(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
         Self::Write { path: path.into(), cause: cause.to_string() }
     }
+}
+
+#[cfg(feature = "llm")]
+impl From<crate::llm::Error> for Error {
+    fn from(error: crate::llm::Error) -> Self {
+        match error {
+            crate::llm::Error::BadOption(cause) => bad_input(cause),
+            crate::llm::Error::Unavailable(cause) => VisionError::Model(cause).into(),
+        }
+    }
+}
+
+/// An argument that cannot be used.
+pub(crate) fn bad_input(cause: impl ToString) -> Error {
+    VisionError::BadInput(cause.to_string()).into()
+}
+
+/// A file or folder that the user named, and that cannot be used.
+pub(crate) fn bad_file(path: &Path, cause: impl ToString) -> Error {
+    bad_input(format_args!("{}: {}", path.display(), cause.to_string()))
 }
 
 /// A result whose error is [`Error`].

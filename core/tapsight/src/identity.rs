@@ -6,8 +6,9 @@ use std::path::Path;
 
 pub use tapsight_vision::identity::*;
 
+use crate::error::bad_file;
 use crate::files::write_whole;
-use crate::template_files::{pictures_in, refusal};
+use crate::template_files::pictures_in;
 use crate::{Error, Result, VisionError, files, threads};
 
 /// More than the fullest gallery takes.
@@ -71,10 +72,10 @@ fn read(path: &Path) -> Result<Vec<u8>> {
         }
         Ok(bytes)
     };
-    read().map_err(|cause| refusal(path, cause))
+    read().map_err(|cause| bad_file(path, cause))
 }
 
 /// Names the file where it is at fault, and not where the model is.
 fn blame(path: &Path, error: VisionError) -> Error {
-    if matches!(error, VisionError::BadInput(_)) { refusal(path, error) } else { error.into() }
+    if matches!(error, VisionError::BadInput(_)) { bad_file(path, error) } else { error.into() }
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use tapsight_pack::{Files, Pack, Problems};
 
-use crate::{Error, Result, VisionError, files};
+use crate::error::bad_input;
+use crate::{Error, Result, files};
 
 /// The files of a new pack.
 const NEW_PACK: [(&str, &str); 4] = [
@@ -49,7 +50,7 @@ pub fn new_pack(folder: impl AsRef<Path>) -> Result<()> {
     let shown =
         |entry: std::io::Result<fs::DirEntry>| !entry.is_ok_and(|it| it.file_name().as_encoded_bytes()[0] == b'.');
     if fs::read_dir(folder).is_ok_and(|mut entries| entries.any(shown)) {
-        return Err(VisionError::BadInput(format!("{} is not empty: name a new folder", folder.display())).into());
+        return Err(bad_input(format!("{} is not empty: name a new folder", folder.display())));
     }
     tapsight_runs::write_together(NEW_PACK.map(|(file, text)| (folder.join(file), text.as_bytes())))?;
     ["templates", "screens"]

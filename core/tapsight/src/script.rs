@@ -18,14 +18,15 @@ use tapsight_pack::{Pack, Problem, Problems, decode_text};
 pub use tapsight_script::{Aim, Limits, Roam, ScreenElement, Script, Vet};
 use tapsight_script::{MAX_SOURCE_BYTES, syntax_error};
 
-use crate::{Error, Result, VisionError};
+use crate::Result;
+use crate::error::bad_input;
 
 /// Reads a script, and refuses one that does not compile.
 pub fn load(path: impl AsRef<Path>) -> Result<Script> {
     let path = path.as_ref();
     let refusal = |(line, cause): (Option<usize>, String)| {
         let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-        Error::from(VisionError::BadInput(format!("{}{line}: {cause}", path.display())))
+        bad_input(format_args!("{}{line}: {cause}", path.display()))
     };
     let mut bytes = Vec::new();
     // UTF-16 takes up to twice the bytes. An even count of them is read, so that a longer file is refused for its size.

@@ -4,8 +4,9 @@ use std::fmt::Write;
 
 use crate::board::{Placement, TaughtBoard, correct_board};
 use crate::cases::{Kept, board_yaml, misread_cells, name_of, quoted};
+use crate::error::bad_input;
 use crate::pack::{Pack, Teaching, VERSION, WrittenBoard};
-use crate::{Board, BoardReader, Frame, Hints, Result, VisionError};
+use crate::{Board, BoardReader, Frame, Hints, Result};
 
 /// A corrected board, ready to be saved in a pack.
 #[derive(Debug, Clone)]
@@ -39,7 +40,7 @@ pub fn preview(pack: &Pack, frame: &Frame<'_>, teaching: &Teaching) -> Result<Op
 pub fn lesson(pack: &Pack, frame: &Frame<'_>, teaching: &Teaching) -> Result<Lesson> {
     let name = name_of("board", frame);
     let mut hints = hints_without(pack, frame, &name);
-    let unseen = || VisionError::BadInput("no board is found in this frame: put a grid on it first".into());
+    let unseen = || bad_input("no board is found in this frame: put a grid on it first");
     let board = correct_board(frame, hints.clone(), teaching.grid, &teaching.marks)?.ok_or_else(unseen)?;
     let written = WrittenBoard::from(&board);
     let stored = written.board()?;

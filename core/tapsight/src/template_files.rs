@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tapsight_pack::MAX_TEMPLATE_PIXELS;
 
-use crate::{Error, Result, Template, TemplateSet, VisionError, files, threads};
+use crate::error::bad_file;
+use crate::{Result, Template, TemplateSet, files, threads};
 
 /// The files of a folder that count as templates.
 const EXTENSIONS: [&str; 5] = ["png", "jpg", "jpeg", "webp", "bmp"];
@@ -16,7 +17,7 @@ const MAX_TEMPLATES: usize = 10_000;
 /// Reads one template. An error names the file.
 pub fn load_template(path: impl AsRef<Path>) -> Result<Template> {
     let image = files::load(&path)?;
-    Template::new(&image.frame()).map_err(|cause| refusal(path.as_ref(), cause))
+    Template::new(&image.frame()).map_err(|cause| bad_file(path.as_ref(), cause))
 }
 
 /// Reads every picture in `folder` and the folders inside it, except hidden ones. A template's name is its path there
@@ -25,14 +26,16 @@ pub fn load_templates(folder: impl AsRef<Path>) -> Result<TemplateSet> {
     let folder = folder.as_ref();
     let pixels = AtomicUsize::new(0);
     let count = |more: usize| match pixels.fetch_add(more, Ordering::Relaxed) + more > MAX_TEMPLATE_PIXELS {
-        true => Err(refusal(folder, format!("it is over the limit of {} megapixels", MAX_TEMPLATE_PIXELS / 1_000_000))),
+        true => {
+            Err(bad_file(folder, format!("it is over the limit of {} megapixels", MAX_TEMPLATE_PIXELS / 1_000_000)))
+        }
         false => Ok(()),
     };
     let templates = threads::map(&pictures_in(folder)?, |(name, path)| {
         let template = count(0).and_then(|()| load_template(path))?;
         count(template.image().width() * template.image().height()).map(|()| (name.clone(), template))
     });
-    TemplateSet::new(templates.into_iter().collect::<Result<Vec<_>>>()?).map_err(|cause| refusal(folder, cause))
+    TemplateSet::new(templates.into_iter().collect::<Result<Vec<_>>>()?).map_err(|cause| bad_file(folder, cause))
 }
 
 /// The name and path of each picture, in order. There is at least one.
@@ -40,7 +43,7 @@ pub(crate) fn pictures_in(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     let mut named = Vec::new();
     list(folder, "", &[], &mut named)?;
     if named.is_empty() {
-        return Err(refusal(folder, "the folder has no PNG, JPEG, WebP or BMP files"));
+        return Err(bad_file(folder, "the folder has no PNG, JPEG, WebP or BMP files"));
     }
     named.sort();
     Ok(named)
@@ -48,13 +51,13 @@ pub(crate) fn pictures_in(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
 
 /// `above` has the real paths of the folders that led here, so that a link back to one of them is not followed.
 fn list(folder: &Path, prefix: &str, above: &[&Path], named: &mut Vec<(String, PathBuf)>) -> Result<()> {
-    let real = folder.canonicalize().map_err(|cause| refusal(folder, cause))?;
+    let real = folder.canonicalize().map_err(|cause| bad_file(folder, cause))?;
     if above.contains(&&*real) {
         return Ok(());
     }
     let above = [above, &[&real]].concat();
-    for entry in fs::read_dir(folder).map_err(|cause| refusal(folder, cause))? {
-        let entry = entry.map_err(|cause| refusal(folder, cause))?;
+    for entry in fs::read_dir(folder).map_err(|cause| bad_file(folder, cause))? {
+        let entry = entry.map_err(|cause| bad_file(folder, cause))?;
         let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
         if name.starts_with('.') {
             continue;
@@ -67,14 +70,10 @@ fn list(folder: &Path, prefix: &str, above: &[&Path], named: &mut Vec<(String, P
             named.push((format!("{prefix}{stem}"), path));
         }
         if named.len() > MAX_TEMPLATES {
-            return Err(refusal(folder, format!("there are over {MAX_TEMPLATES} pictures")));
+            return Err(bad_file(folder, format!("there are over {MAX_TEMPLATES} pictures")));
         }
     }
     Ok(())
-}
-
-pub(crate) fn refusal(path: &Path, cause: impl ToString) -> Error {
-    VisionError::BadInput(format!("{}: {}", path.display(), cause.to_string())).into()
 }
 
 pub(crate) fn is_picture(extension: &str) -> bool {

@@ -13,8 +13,8 @@ use rmcp::service::RunningService;
 use rmcp::{RoleClient, ServiceExt};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tapsight::Result;
 use tapsight::llm::{self, ChatModel};
-use tapsight::{Result, VisionError};
 use tokio::runtime::Runtime;
 
 use self::script::Step;
@@ -109,12 +109,7 @@ impl Player {
         let usual = llm::Options::default();
         let timeout = self.model_timeout.map_or(usual.timeout, |seconds| Duration::from_secs(seconds.into()));
         let (model, url) = (self.model.clone().unwrap_or_default(), self.model_url.clone());
-        ChatModel::new(llm::Options { model, url, timeout, images: self.images != Some(false), ..usual }).map_err(
-            |error| match error {
-                llm::Error::BadOption(cause) => bad(cause),
-                llm::Error::Unavailable(cause) => VisionError::Model(cause).into(),
-            },
-        )
+        Ok(ChatModel::new(llm::Options { model, url, timeout, images: self.images != Some(false), ..usual })?)
     }
 }
 

@@ -33,8 +33,8 @@ use self::judge::{Judged, data};
 pub use self::plan::{Decimal, Plan, Source};
 use self::run::Run;
 use self::table::Table;
-use crate::template_files::refusal;
-use crate::{Device, Error, Event, Player, Result, Setup, Stop, Summary, VisionError};
+use crate::error::{bad_file, bad_input};
+use crate::{Device, Event, Player, Result, Setup, Stop, Summary};
 
 /// A [`Plan`] whose files have been read and checked.
 #[derive(Debug, Clone)]
@@ -44,10 +44,6 @@ pub struct Audit {
     masters: Arc<Vec<Table>>,
     data: Arc<Vec<Table>>,
     icons: Option<Icons>,
-}
-
-fn bad(cause: impl Into<String>) -> Error {
-    VisionError::BadInput(cause.into()).into()
 }
 
 impl Audit {
@@ -64,12 +60,13 @@ impl Audit {
 
     /// Like [`Self::new`], with the game's rows as JSON that its host gave, in place of a file.
     pub fn with_rows(plan: Plan, rows: &serde_json::Value) -> Result<Self> {
-        let data = table::from_json(rows, plan.at.as_deref()).map_err(|cause| bad(format!("the rows: {cause}")))?;
+        let data =
+            table::from_json(rows, plan.at.as_deref()).map_err(|cause| bad_input(format!("the rows: {cause}")))?;
         Self::of(Plan { rows: None, ..plan }, data)
     }
 
     fn of(plan: Plan, mut data: Vec<Table>) -> Result<Self> {
-        plan.check().map_err(bad)?;
+        plan.check().map_err(bad_input)?;
         let (path, mut masters) = match &plan.master {
             Some(path) => (&**path, table::load(path, plan.sheet.as_deref(), plan.encoding.as_deref(), plan.decimal)?),
             // The game's own rows are then what the screen is held to.
@@ -78,11 +75,11 @@ impl Audit {
         let has_columns = |table: &Table| table.lacks(&plan).is_none();
         if let Some(cause) = masters.first().and_then(|it| it.lacks(&plan)).filter(|_| !masters.iter().any(has_columns))
         {
-            return Err(refusal(path, cause));
+            return Err(bad_file(path, cause));
         }
         masters.retain(has_columns);
         if let [only] = &masters[..] {
-            only.flaw(&plan).map_or(Ok(()), |cause| Err(refusal(path, cause)))?;
+            only.flaw(&plan).map_or(Ok(()), |cause| Err(bad_file(path, cause)))?;
         }
         Ok(Self { icons: Icons::load(&plan)?, plan: Arc::new(plan), masters: Arc::new(masters), data: Arc::new(data) })
     }
@@ -116,7 +113,8 @@ impl Audit {
     pub fn compare(&self, folder: Option<&RunFolder>) -> Result<Findings> {
         let fit = |master: &&Table| self.data.iter().map(|data| data::links(master, data, &self.plan).1).max();
         let master = self.masters.iter().rev().max_by_key(fit).filter(|_| !self.needs_device());
-        let master = master.ok_or_else(|| bad("an audit needs a device, or else both a master and the game's rows"))?;
+        let master =
+            master.ok_or_else(|| bad_input("an audit needs a device, or else both a master and the game's rows"))?;
         let (judged, from) = self.judge_data(master)?;
         let mut findings = self.findings(Some(master), &judged, &from);
         findings.rows = judged.rows(Some(master), &[]).into_iter().map(|(row, ..)| row).collect();
@@ -143,18 +141,19 @@ impl Audit {
         self.accept(master)?;
         let best = self.data.iter().rev().max_by_key(|data| data::links(master, data, &self.plan).1);
         if let Some(cause) = best.and_then(|data| data.lacks_any(self.plan.from.values())) {
-            return Err(bad(format!("the game's rows: {cause}")));
+            return Err(bad_input(format!("the game's rows: {cause}")));
         }
         let judged = best
             .and_then(|data| Some((data::judge(master, data, &self.plan)?, label(self.plan.rows.as_deref(), data))));
-        judged
-            .ok_or_else(|| bad("the game's rows share no column with the master: say which field is which with `from`"))
+        judged.ok_or_else(|| {
+            bad_input("the game's rows share no column with the master: say which field is which with `from`")
+        })
     }
 
     /// Refuses the sheet that was chosen among several, if it cannot be used.
     fn accept(&self, master: &Table) -> Result<()> {
         let path = self.plan.master.as_deref().unwrap_or(Path::new("the rows"));
-        master.flaw(&self.plan).map_or(Ok(()), |cause| Err(refusal(path, cause)))
+        master.flaw(&self.plan).map_or(Ok(()), |cause| Err(bad_file(path, cause)))
     }
 
     /// All but the rows.

@@ -7,9 +7,9 @@ use std::str::FromStr;
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 
+use crate::error::{bad_file, bad_input};
 use crate::files::read_written;
 use crate::pack::{Area, read_document};
-use crate::template_files::refusal;
 use crate::{Result, VisionError};
 
 /// The version of an audit's file.
@@ -107,10 +107,9 @@ impl Plan {
     /// Reads a YAML file. The paths in it start at its folder.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let bytes = read_written(path).map_err(|cause| refusal(path, cause))?;
-        let plan: Self = read_document(&path.display().to_string(), &bytes, VERSION)
-            .map_err(|problems| VisionError::BadInput(problems.to_string()))?;
-        plan.check().map_err(|cause| refusal(path, cause))?;
+        let bytes = read_written(path).map_err(|cause| bad_file(path, cause))?;
+        let plan: Self = read_document(&path.display().to_string(), &bytes, VERSION).map_err(bad_input)?;
+        plan.check().map_err(|cause| bad_file(path, cause))?;
         Ok(plan.within(path.parent().unwrap_or(Path::new(""))))
     }
 

@@ -15,9 +15,10 @@ pub use self::report::{Difference, Outcome, Report, Subject};
 pub use self::stored::Kept;
 use self::stored::{Case, Spot};
 pub(crate) use self::stored::{Expected, board_yaml, name_of, quoted};
+use crate::error::bad_input;
 use crate::pack::{Named, Pack, VERSION, WrittenBoard};
 use crate::text::ReadText;
-use crate::{Fingerprint, Frame, Image, Result, VisionError, files, load_pack, runs, threads};
+use crate::{Fingerprint, Frame, Image, Result, files, load_pack, runs, threads};
 
 /// How many of the new frames that show a case's screen are tried. Some of a run's frames are in mid-animation.
 const MAX_TRIES: usize = 8;
@@ -61,25 +62,21 @@ pub(crate) fn expected(pack: &Arc<Pack>, frame: &Frame<'_>, text: Option<&dyn Re
     })
 }
 
-/// The name and the picture of each case and each taught board of the pack in `folder`.
-pub fn frames(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
-    let all = [stored::listed(folder, stored::FOLDER)?, stored::listed(folder, "boards")?].into_iter().flatten();
-    Ok(all.filter_map(|listed| Some((listed.name, listed.picture?))).collect())
-}
-
 /// Runs the cases of the pack in `folder`: each on its own frame, and on the new frames that show its screen.
 pub fn test(folder: &Path, options: &Options<'_>) -> Result<Report> {
-    let bad = |cause: String| Err(VisionError::BadInput(cause).into());
     let pack = Arc::new(load_pack(folder)?);
     if !folder.is_dir() {
-        return bad(format!("{} is no folder: a pack is tested in its folder", folder.display()));
+        return Err(bad_input(format!("{} is no folder: a pack is tested in its folder", folder.display())));
     }
     let mut cases = stored::read(folder, &pack)?;
     if let Some(name) = options.only.iter().find(|name| cases.iter().all(|case| case.name != **name)) {
-        return bad(format!("{} has no case called {name:?}", folder.display()));
+        return Err(bad_input(format!("{} has no case called {name:?}", folder.display())));
     }
     if cases.is_empty() {
-        return bad(format!("{} has no cases: `tapsight pack edit` and `pack keep` make them", folder.display()));
+        return Err(bad_input(format!(
+            "{} has no cases: `tapsight pack edit` and `pack keep` make them",
+            folder.display()
+        )));
     }
     cases.retain(|case| options.only.is_empty() || options.only.contains(&case.name));
     let new = NewFrame::all(options)?;
@@ -129,7 +126,7 @@ impl<'a> NewFrame<'a> {
             let folder = Some(path.join(runs::FRAMES)).filter(|frames| frames.is_dir()).unwrap_or_else(|| path.clone());
             let paths = if folder.is_dir() { stored::pictures_in(&folder)? } else { vec![folder] };
             if paths.is_empty() {
-                return Err(VisionError::BadInput(format!("{} holds no pictures", path.display())).into());
+                return Err(bad_input(format!("{} holds no pictures", path.display())));
             }
             all.extend(paths.iter().map(|path| Self { name: path.display().to_string(), image: None }));
         }

@@ -115,11 +115,6 @@ pub struct Report {
 }
 
 impl Report {
-    /// Whether all is well.
-    pub fn passed(&self) -> bool {
-        self.passed
-    }
-
     /// One page that needs nothing beside it, with what was expected beside what is seen.
     pub fn page(&self) -> String {
         let mut page = include_str!("head.html").replace("/*theme*/", THEME);

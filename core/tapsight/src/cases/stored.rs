@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::error::{bad_file, bad_input};
 use crate::pack::{Named, Pack, Problems, VERSION, WrittenBoard, read_document};
-use crate::{Board, Error, Frame, PixelFormat, Rect, Result, VisionError, files};
+use crate::{Board, Error, Frame, PixelFormat, Rect, Result, files};
 
 pub const FOLDER: &str = "cases";
 const PICTURES: [&str; 5] = ["png", "jpg", "jpeg", "webp", "bmp"];
@@ -38,7 +39,7 @@ impl Kept {
     /// Writes the files into the pack in `folder`.
     pub fn save(&self, folder: &Path) -> Result<()> {
         if !folder.is_dir() {
-            return Err(VisionError::BadInput(format!("{} is no folder: unpack it first", folder.display())).into());
+            return Err(bad_input(format!("{} is no folder: unpack it first", folder.display())));
         }
         Ok(tapsight_runs::write_together(self.files.iter().map(|(file, bytes)| (folder.join(file), &bytes[..])))?)
     }
@@ -57,7 +58,7 @@ pub fn checked_name(name: &str) -> Result<String> {
         return Ok(name.into());
     }
     let cause = format!("{name:?} cannot name a case: use up to {MAX_NAME} letters, digits, spaces, `-` and `_`");
-    Err(VisionError::BadInput(cause).into())
+    Err(bad_input(cause))
 }
 
 /// Text as YAML, of which JSON is a part.
@@ -127,17 +128,17 @@ pub struct Case {
 }
 
 /// A YAML file, and the picture of its name.
-pub struct Listed {
-    pub name: String,
+struct Listed {
+    name: String,
     yaml: PathBuf,
-    pub picture: Option<PathBuf>,
+    picture: Option<PathBuf>,
 }
 
-pub fn listed(pack: &Path, folder: &str) -> Result<Vec<Listed>> {
+fn listed(pack: &Path, folder: &str) -> Result<Vec<Listed>> {
     let folder = pack.join(folder);
     // A pack cannot reach outside its folder.
     let unlinked = |path: &Path| match path.is_symlink() {
-        true => Err(VisionError::BadInput(format!("{} is a link: copy it in", path.display()))),
+        true => Err(bad_input(format!("{} is a link: copy it in", path.display()))),
         false => Ok(()),
     };
     unlinked(&folder)?;
@@ -161,7 +162,7 @@ fn files_in(folder: &Path, endings: &[&str]) -> Result<Vec<PathBuf>> {
     let listing = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = match listing {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Vec::new(),
-        listing => listing.map_err(|cause| VisionError::BadInput(format!("{}: {cause}", folder.display())))?,
+        listing => listing.map_err(|cause| bad_file(folder, cause))?,
     };
     paths.retain(|path| {
         let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));

@@ -9,8 +9,9 @@ use tapsight_protocol::{Candidate, Deed, Origin, Question};
 use tapsight_runs::{FRAMES, Trace, inside};
 
 use super::{Mode, Move};
+use crate::error::bad_input;
 use crate::play::drawing::for_model;
-use crate::{Board, Error, Image, Place, Point, Result, Rules, Solver, Swap, VisionError, files, read_board};
+use crate::{Board, Error, Image, Place, Point, Result, Rules, Solver, Swap, files, read_board};
 
 /// As many swaps as the agent offers.
 const OFFERED: usize = 5;
@@ -57,7 +58,7 @@ impl Case {
             case.into_iter().collect()
         };
         if cases.is_empty() {
-            return Err(VisionError::BadInput(format!("{} shows no board with a legal swap", path.display())).into());
+            return Err(bad_input(format!("{} shows no board with a legal swap", path.display())));
         }
         let taken = most.min(cases.len());
         Ok((0..taken).map(|index| cases[index * cases.len() / taken].clone()).collect())

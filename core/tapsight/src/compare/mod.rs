@@ -15,8 +15,9 @@ use tapsight_runs::encode_jpeg;
 pub use case::Case;
 pub use score::Score;
 
+use crate::error::bad_input;
 use crate::overlay::{Canvas, Color};
-use crate::{Chooser, Error, Image, Place, Point, Result, Rules, VisionError, files};
+use crate::{Chooser, Error, Image, Place, Point, Result, Rules, files};
 
 /// The version of `compare.json`.
 const VERSION: u32 = 1;
@@ -116,7 +117,7 @@ pub fn model(spec: &str, server: Option<&str>, timeout: Option<f64>) -> Result<B
         // Taken for a name, it would send the frames to that name's provider. A dated name such as `model@20250101` may.
         None if spec.split_once('@').is_some_and(|(_, after)| !after.bytes().all(|byte| byte.is_ascii_digit())) => {
             let cause = "the address after a model's @ must begin with http:// or https://";
-            return Err(crate::VisionError::BadInput(cause.into()).into());
+            return Err(bad_input(cause));
         }
         None => (spec, server),
     };
@@ -137,7 +138,7 @@ pub fn compare(
     let calls = (frames.len() * models.len() * Mode::ALL.len()).saturating_mul(options.repeats);
     if !(1..=MAX_CALLS).contains(&calls) {
         let cause = format!("frames, models and repeats must come to between 1 and {MAX_CALLS} calls: got {calls}");
-        return Err(VisionError::BadInput(cause).into());
+        return Err(bad_input(cause));
     }
     let folder = make_folder(options.out.as_deref())?;
     let mut result =
@@ -246,7 +247,7 @@ fn make_folder(out: Option<&Path>) -> Result<PathBuf> {
         || (1_u32..).map(|number| PathBuf::from(format!("tapsight-compare-{number}"))).find(|it| !it.exists());
     let folder = out.map(PathBuf::from).or_else(numbered).unwrap_or_default();
     if folder.join(RESULTS).exists() {
-        return Err(VisionError::BadInput(format!("{} holds a comparison: name a new folder", folder.display())).into());
+        return Err(bad_input(format!("{} holds a comparison: name a new folder", folder.display())));
     }
     fs::create_dir_all(&folder).map_err(|cause| Error::write(&folder, cause))?;
     Ok(folder)

@@ -9,7 +9,7 @@ use tapsight_pack::{Pack, Teaching};
 
 use super::folder::{Change, Folder, has_ending, is_case, is_picture};
 use super::frames::{Frames, Source};
-use super::refusal;
+use crate::error::bad_input;
 use crate::rewrite::{self, TextFile};
 use crate::shrink::Shrinker;
 use crate::{Frame, Rect, Result, files, teach};
@@ -83,7 +83,7 @@ impl<'a> Draft<'a> {
                 let text =
                     rewrite::change(&old.text, old.eol, path, value.as_ref(), before.as_deref()).ok_or_else(|| {
                         let key = path.join(": ");
-                        refusal(format_args!(
+                        bad_input(format_args!(
                             "`{key}` in {file} is laid out in a way that only a text editor can change"
                         ))
                     })?;
@@ -107,7 +107,7 @@ impl<'a> Draft<'a> {
             }
             Edit::Delete { file } => self.put(file, None),
             Edit::Set { file, .. } | Edit::Text { file, .. } | Edit::Picture { file, .. } => {
-                Err(refusal(format_args!("{file:?} cannot be changed in that way")))
+                Err(bad_input(format_args!("{file:?} cannot be changed in that way")))
             }
         }
     }
@@ -141,7 +141,7 @@ impl<'a> Draft<'a> {
         for change in self.changes.values().filter(|change| !is_case(&change.name)) {
             files.put(&change.name, change.after.clone());
         }
-        self.folder.load(&files).map(Arc::new).map_err(refusal)
+        self.folder.load(&files).map(Arc::new).map_err(bad_input)
     }
 
     pub fn into_changes(self) -> Vec<Change> {

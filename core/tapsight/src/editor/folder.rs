@@ -9,7 +9,7 @@ use std::time::SystemTime;
 
 use tapsight_pack::{Files, Pack, Problems};
 
-use super::refusal;
+use crate::error::bad_input;
 use crate::packs::decode_picture;
 use crate::{Error, Result, files};
 
@@ -94,13 +94,13 @@ impl Folder {
     pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
         match fs::read(self.path(name)?) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
-            read => read.map(Some).map_err(|cause| refusal(format_args!("cannot read {name}: {cause}"))),
+            read => read.map(Some).map_err(|cause| bad_input(format_args!("cannot read {name}: {cause}"))),
         }
     }
 
     /// Where a file of the pack is, or would be. Any other name is refused, and so is a way through a link.
     pub fn path(&self, name: &str) -> Result<PathBuf> {
-        let outside = || refusal(format_args!("{name:?} is no place for a file of this pack"));
+        let outside = || bad_input(format_args!("{name:?} is no place for a file of this pack"));
         let path = match self.stamps.get(name) {
             Some(stamp) => stamp.path.clone(),
             None if name_of(name).as_deref() == Some(name) && name.split('/').all(is_portable) => self.root.join(name),
@@ -122,7 +122,7 @@ impl Folder {
         let mut spellings: BTreeMap<String, &str> = self.stamps.keys().map(|it| (it.to_lowercase(), &**it)).collect();
         for Change { name, .. } in changes.iter().filter(|change| change.before.is_none()) {
             if let Some(other) = spellings.insert(name.to_lowercase(), name).filter(|other| other != name) {
-                return Err(refusal(format_args!("{name} and {other} would be one file on Windows and macOS")));
+                return Err(bad_input(format_args!("{name} and {other} would be one file on Windows and macOS")));
             }
         }
         let ordered = self.order(changes)?;
@@ -162,9 +162,9 @@ impl Folder {
         let mut files = with(&self.files, &ordered);
         let whole = with(&with(&files, &texts), &going);
         // Read afresh, because only that counts every picture toward the limits.
-        let pack = Pack::read(&whole, decode_picture).map_err(refusal)?;
+        let pack = Pack::read(&whole, decode_picture).map_err(bad_input)?;
         let loads = |files: &Files| Pack::read_again(files, decode_picture, &pack, &whole).is_ok();
-        let unsafe_order = || refusal("this cannot be saved safely in one go: make it as two changes");
+        let unsafe_order = || bad_input("this cannot be saved safely in one go: make it as two changes");
         if !ordered.is_empty() && !loads(&files) {
             return Err(unsafe_order());
         }
@@ -192,7 +192,7 @@ pub fn is_case(name: &str) -> bool {
 }
 
 fn overtaken(name: &str) -> Error {
-    refusal(format_args!("{name} has been changed outside this page, so it was not written over"))
+    bad_input(format_args!("{name} has been changed outside this page, so it was not written over"))
 }
 
 fn name_of(path: &str) -> Option<String> {

@@ -11,7 +11,7 @@ use tapsight_runs::{FRAMES, inside};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::folder::{Folder, is_picture};
-use super::refusal;
+use crate::error::bad_input;
 use crate::text::TextLine;
 use crate::{Board, Fingerprint, Image, Marks, Result, files};
 
@@ -93,7 +93,7 @@ impl Frames {
             Source::Screenshot(index) => self.screenshots.get(*index).and_then(|path| fs::read(path).ok()),
             Source::Run(index, name) => self.runs.get(*index).and_then(|run| fs::read(inside(run, FRAMES, name)?).ok()),
         };
-        bytes.ok_or_else(|| refusal("that picture is not there: choose it again"))
+        bytes.ok_or_else(|| bad_input("that picture is not there: choose it again"))
     }
 
     pub fn get(&mut self, source: &Source, folder: &Folder) -> Result<Arc<Shot>> {

@@ -1,8 +1,8 @@
 //! Taking a save back. An undo is a save like any other, and so never writes over an outside edit.
 
 use super::folder::{Change, Folder};
-use super::refusal;
 use crate::Result;
+use crate::error::bad_input;
 
 /// What undo holds in memory: a few hundred screens, or the largest folder of sprites.
 const MAX_HISTORY_BYTES: usize = 512 << 20;
@@ -39,7 +39,7 @@ impl History {
     /// Undoes the last save, or with `again` makes the last undone one again.
     pub fn turn_back(&mut self, folder: &mut Folder, again: bool) -> Result<()> {
         let (from, to) = if again { (&mut self.undone, &mut self.done) } else { (&mut self.done, &mut self.undone) };
-        let (label, changes) = from.last().cloned().ok_or_else(|| refusal("there is nothing to take back"))?;
+        let (label, changes) = from.last().cloned().ok_or_else(|| bad_input("there is nothing to take back"))?;
         let reversed = |Change { name, before, after }| Change { name, before: after, after: before };
         let changes: Vec<Change> = changes.into_iter().map(reversed).collect();
         folder.commit(&changes)?;

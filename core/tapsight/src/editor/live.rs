@@ -12,7 +12,7 @@ use tapsight_devices::{Adb, Desktop, Listed};
 use tapsight_runs::RunFolder;
 use tempfile::TempDir;
 
-use super::refusal;
+use crate::error::bad_input;
 use crate::{Action, Device, DeviceError, Error, Player, Result, Setup, connect};
 
 const SAMPLE: &str = "sample";
@@ -65,7 +65,7 @@ impl Live {
     /// The page may choose only from the list, and so cannot point tapsight at any address.
     pub fn connect(&mut self, spec: &str) -> Result<()> {
         if Self::choices().iter().all(|listed| listed.spec != spec) {
-            return Err(refusal("that device is not there any more"));
+            return Err(bad_input("that device is not there any more"));
         }
         self.end_trial();
         (self.device, self.app, self.used) = (Some(connect(spec)?), (spec == SAMPLE).then(String::new), None);
@@ -76,7 +76,7 @@ impl Live {
     pub fn device(&mut self) -> Result<&mut Box<dyn Device>> {
         let cause =
             if self.status().trying { "a mission is being tried: stop it first" } else { "no game is connected" };
-        let device = self.device.as_mut().ok_or_else(|| refusal(cause))?;
+        let device = self.device.as_mut().ok_or_else(|| bad_input(cause))?;
         if let Some((then, own)) = self.used {
             let behind = then.elapsed().saturating_sub(device.now().saturating_sub(own));
             device.sleep(behind.min(MAX_CATCH_UP));
@@ -95,7 +95,8 @@ impl Live {
     }
 
     pub fn restart(&mut self) -> Result<()> {
-        let app = self.app.clone().ok_or_else(|| refusal("only a game that --launch started can be started again"))?;
+        let app =
+            self.app.clone().ok_or_else(|| bad_input("only a game that --launch started can be started again"))?;
         let device = self.device()?;
         device.reset_app(&app, false)?;
         Ok(device.launch(&app)?)

@@ -12,7 +12,6 @@ mod page;
 mod requests;
 mod saving;
 
-use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -24,9 +23,10 @@ use self::frames::Frames;
 use self::live::Live;
 use self::look::Looker;
 use self::requests::Desk;
+use crate::error::bad_input;
 use crate::inspect::loopback::Loopback;
 use crate::text::ReadText;
-use crate::{Device, Error, Result, VisionError, files};
+use crate::{Device, Error, Result, files};
 
 const MANIFEST: &str = "pack.yaml";
 
@@ -80,7 +80,7 @@ impl Editor {
 /// A pack with nothing in it, since an example's screens would be taken for the game's.
 fn start_pack(folder: &Path) -> Result<()> {
     if folder.is_file() {
-        return Err(refusal(format_args!(
+        return Err(bad_input(format_args!(
             "{} is a file: name a pack's folder, and unpack a zip first",
             folder.display()
         )));
@@ -92,7 +92,7 @@ fn start_pack(folder: &Path) -> Result<()> {
         return Ok(());
     }
     if !names.is_empty() {
-        return Err(refusal(format_args!("{} holds no {MANIFEST}: name a pack, or a new folder", folder.display())));
+        return Err(bad_input(format_args!("{} holds no {MANIFEST}: name a pack, or a new folder", folder.display())));
     }
     let whole = std::path::absolute(folder).map_err(|cause| Error::write(folder, cause))?;
     let name = whole.file_name().unwrap_or_default().to_string_lossy();
@@ -100,8 +100,4 @@ fn start_pack(folder: &Path) -> Result<()> {
     let manifest =
         format!("{about}\nversion: {}\nname: {}\n", tapsight_pack::VERSION, crate::rewrite::spell::text(&name));
     files::write_whole(folder.join(MANIFEST), manifest.as_bytes())
-}
-
-fn refusal(cause: impl Display) -> Error {
-    VisionError::BadInput(cause.to_string()).into()
 }

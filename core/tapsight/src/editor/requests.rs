@@ -15,8 +15,9 @@ use super::frames::{Frames, Source};
 use super::history::History;
 use super::live::Live;
 use super::look::{Looker, Wanted};
+use super::page;
 use super::saving::Save;
-use super::{page, refusal};
+use crate::error::bad_input;
 use crate::inspect::loopback::{Answer, HTML};
 use crate::rewrite::TextFile;
 use crate::{Action, Event, Result, Setup, files, teach};
@@ -82,7 +83,7 @@ impl Desk {
         let answer = match (path, body) {
             ("", None) => Ok(Answer::Content(HTML, page::page().into())),
             ("upload", Some(body)) => self.frames.upload(body).map(|source| reply(&source)),
-            ("ask", Some(body)) => serde_json::from_slice(&body).map_err(refusal).and_then(|ask| self.ask(ask)),
+            ("ask", Some(body)) => serde_json::from_slice(&body).map_err(bad_input).and_then(|ask| self.ask(ask)),
             _ => Ok(Answer::Missing),
         };
         answer.unwrap_or_else(|error| Answer::Refused(error.to_string()))
@@ -96,7 +97,7 @@ impl Desk {
                 let own = TextFile::new(&self.folder.read(&file)?.unwrap_or_default());
                 return Ok(reply(&own.text.replace(own.eol, "\n")));
             }
-            Ask::Text(file) => return Err(refusal(format_args!("{file:?} is no skill"))),
+            Ask::Text(file) => return Err(bad_input(format_args!("{file:?} is no skill"))),
             Ask::Look { frame, edits, wanted } => {
                 let (pack, shot) = (self.drafted(edits)?, self.frames.get(&frame, &self.folder)?);
                 return Ok(reply(&self.looker.look(&pack, &shot, &wanted)?));
@@ -113,7 +114,7 @@ impl Desk {
                 return Ok(reply(&self.frames.add_capture(png)));
             }
             Ask::Try(mission) => return self.try_mission(mission),
-            Ask::Run(index) => return outline(self.frames.runs.get(index).ok_or_else(|| refusal("no such run"))?),
+            Ask::Run(index) => return outline(self.frames.runs.get(index).ok_or_else(|| bad_input("no such run"))?),
             Ask::Save(save) => {
                 self.check_sound()?;
                 let pack = self.drafted(save.edits.clone())?;
@@ -157,7 +158,7 @@ impl Desk {
     /// Files that do not load are a person's work in progress, and nothing is built on them.
     fn check_sound(&mut self) -> Result<()> {
         self.folder.refresh();
-        let broken = |problems| Err(refusal(format_args!("first mend the pack's files:\n{problems}")));
+        let broken = |problems| Err(bad_input(format_args!("first mend the pack's files:\n{problems}")));
         self.folder.problems.as_ref().map_or(Ok(()), broken)
     }
 

@@ -8,6 +8,7 @@ use tapsight_agent::Request;
 use tapsight_script::{Aim, Call, Calls, Failure as Failed, Given, ScreenElement, Vet};
 
 use super::{Failure, Game, Target, Wanted};
+use crate::error::bad_input;
 use crate::overlay::Canvas;
 use crate::play::player::{Host, refusal};
 use crate::{Error, Player, Result, Session, Stop, VisionError};
@@ -121,7 +122,7 @@ impl Game {
         }
         result.or_else(|failed| {
             Err(match failed {
-                Failed::BadInput(cause) => VisionError::BadInput(cause).into(),
+                Failed::BadInput(cause) => bad_input(cause).into(),
                 Failed::Model(cause) => VisionError::Model(cause).into(),
                 Failed::End(end) if end.stop == Stop::Error => VisionError::Model(end.reason).into(),
                 Failed::Stopped(cause) => Failure::Guarded(cause),

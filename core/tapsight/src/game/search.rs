@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use super::target::{saying, sort_for_reading};
 use super::{Failure, Found, Game, Miss, Target, Wanted};
+use crate::error::bad_input;
 use crate::overlay::{Canvas, Color};
 use crate::pack::words::squeeze;
 use crate::runs::RunFolder;
-use crate::{Element, Error, FindOptions, Image, VisionError, files};
+use crate::{Element, Error, FindOptions, Image, files};
 
 /// Three frames at 60 Hz, so that something that moves is seen to.
 pub(super) const PAUSE: Duration = Duration::from_millis(50);
@@ -61,10 +62,8 @@ impl Game {
     fn search(&mut self, target: &Target, to_press: bool, last: bool) -> Result<Vec<Found>, Error> {
         let mut look = Look { image: self.device.capture()?.to_image(), read: Vec::new(), listed: Vec::new() };
         let found = match &target.wanted {
-            Wanted::Point(_) => Err(VisionError::BadInput("a point can be pressed, and not looked for".into()).into()),
-            Wanted::Text(text) if text.trim().is_empty() => {
-                Err(VisionError::BadInput("the text to look for is empty".into()).into())
-            }
+            Wanted::Point(_) => Err(bad_input("a point can be pressed, and not looked for")),
+            Wanted::Text(text) if text.trim().is_empty() => Err(bad_input("the text to look for is empty")),
             Wanted::Text(text) => self.search_text(&mut look, target, text, to_press, last),
             Wanted::Template(template) => {
                 template.find_all(&look.image.frame(), &options(target)).map_err(Error::from).map(|hits| {

@@ -6,8 +6,9 @@ use std::path::Path;
 use tapsight_runs::{FRAMES, Trace, inside};
 
 use super::scaled;
+use crate::error::bad_input;
 use crate::overlay::{Canvas, Color};
-use crate::{Error, Image, PixelFormat, Point, Result, Step, VisionError, files, threads};
+use crate::{Error, Image, PixelFormat, Point, Result, Step, files, threads};
 
 /// The longer side. Captions can be read, and a step takes about 100 kB.
 const SIDE: f32 = 560.0;
@@ -22,7 +23,7 @@ pub fn save_gif(run: &Path, steps: &RangeInclusive<usize>, path: &Path) -> Resul
     let steps: Vec<&Step> = trace.steps().filter(|step| steps.contains(&step.number)).collect();
     let (Some(first), Some(last)) = (steps.first(), steps.last()) else {
         let count = trace.summary.steps;
-        return Err(VisionError::BadInput(format!("there is no step to show: the run has {count}")).into());
+        return Err(bad_input(format!("there is no step to show: the run has {count}")));
     };
     let (width, height) = first.before.size;
     let size = [width, height].map(|side| (side as f32 * SIDE / width.max(height) as f32).max(1.0) as usize);

@@ -8,7 +8,8 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::digest::Digest;
-use super::{bad_input, parse};
+use super::parse;
+use crate::error::bad_input;
 use crate::server::{Refusal, Server, variable};
 use crate::{Error, Result};
 

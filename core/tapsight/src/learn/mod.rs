@@ -22,8 +22,9 @@ use hindsight::Hindsight;
 pub use lessons::{Evidence, Kind, Lesson};
 pub use proposal::Proposal;
 
+use crate::error::bad_input;
 use crate::files::{read_within, write_whole};
-use crate::{Error, Result, VisionError, load_pack};
+use crate::{Error, Result, load_pack};
 
 /// The version of remembered runs and of proposals.
 const VERSION: u32 = 1;
@@ -219,8 +220,4 @@ fn save(path: &Path, value: &impl Serialize) -> Result<()> {
 
 fn unreadable(path: &Path, cause: impl ToString) -> Error {
     tapsight_runs::Error::Read { path: path.into(), cause: cause.to_string() }.into()
-}
-
-fn bad_input(cause: String) -> Error {
-    VisionError::BadInput(cause).into()
 }

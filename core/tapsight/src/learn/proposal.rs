@@ -11,7 +11,8 @@ use tapsight_pack::{Pack, decode_text};
 
 use super::digest::hash;
 use super::lessons::{Kind, Lesson};
-use super::{VERSION, bad_input, unreadable};
+use super::{VERSION, unreadable};
+use crate::error::bad_input;
 use crate::files::write_whole;
 use crate::{Error, Result, load_pack};
 

@@ -32,8 +32,9 @@ use tapsight_pack::{Map, Pack, decode_text};
 use tapsight_runs::encode_jpeg_at;
 
 pub use self::outline::{Outline, Transition, Untried};
+use crate::error::bad_input;
 use crate::files::write_whole;
-use crate::{Chooser, Error, Player, Result, Setup, VisionError, load_pack};
+use crate::{Chooser, Error, Player, Result, Setup, load_pack};
 
 /// The folder, within a run's, of the pack that is made where none is named.
 pub const NEW_PACK: &str = "pack";
@@ -61,7 +62,7 @@ impl Survey {
         let folder = folder.as_ref();
         if folder.is_file() {
             let cause = format!("{} is a file, and the map is saved into a pack's folder", folder.display());
-            return Err(VisionError::BadInput(cause).into());
+            return Err(bad_input(cause));
         }
         let is_new = fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_none());
         let pack = if is_new { Pack::default() } else { load_pack(folder)? };

@@ -3,7 +3,7 @@
 use tapsight_protocol::Model;
 
 use super::{Chooser, Setup};
-use crate::{Result, VisionError};
+use crate::Result;
 
 impl Setup {
     /// The same with the default OCR, which is loaded when text is first read.
@@ -75,7 +75,7 @@ impl Chooser<'_> {
         if model.is_none() && url.is_none() {
             return Ok(Self::Policy);
         }
-        Ok(Self::Model(chat_model(model.unwrap_or_default(), url, timeout, images)?))
+        chat_model(model.unwrap_or_default(), url, timeout, images).map(Self::Model)
     }
 
     /// The model, if it is one.
@@ -85,28 +85,19 @@ impl Chooser<'_> {
 }
 
 #[cfg(feature = "llm")]
-fn chat_model(
-    model: String,
-    url: Option<String>,
-    seconds: Option<f64>,
-    images: bool,
-) -> Result<Box<dyn Model>, VisionError> {
-    use crate::llm::{ChatModel, Error, Options};
+fn chat_model(model: String, url: Option<String>, seconds: Option<f64>, images: bool) -> Result<Box<dyn Model>> {
+    use crate::llm::{ChatModel, Options};
 
     let mut options = Options { model, url, images, ..Options::default() };
     if let Some(seconds) = seconds {
         let timeout = std::time::Duration::try_from_secs_f64(seconds).ok().filter(|timeout| !timeout.is_zero());
-        let refusal = || VisionError::BadInput(format!("the model's time-out must be over 0 seconds: got {seconds}"));
+        let refusal = || crate::error::bad_input(format!("the model's time-out must be over 0 seconds: got {seconds}"));
         options.timeout = timeout.ok_or_else(refusal)?;
     }
-    match ChatModel::new(options) {
-        Ok(model) => Ok(Box::new(model)),
-        Err(Error::BadOption(cause)) => Err(VisionError::BadInput(cause)),
-        Err(Error::Unavailable(cause)) => Err(VisionError::Model(cause)),
-    }
+    Ok(Box::new(ChatModel::new(options)?))
 }
 
 #[cfg(not(feature = "llm"))]
-fn chat_model(_: String, _: Option<String>, _: Option<f64>, _: bool) -> Result<Box<dyn Model>, VisionError> {
-    Err(VisionError::Model("this build has no client for chat models".into()))
+fn chat_model(_: String, _: Option<String>, _: Option<f64>, _: bool) -> Result<Box<dyn Model>> {
+    Err(crate::VisionError::Model("this build has no client for chat models".into()).into())
 }

@@ -10,10 +10,11 @@ use tapsight_agent::replay::WAIT;
 use tapsight_agent::replay::format::{Target, VERSION};
 use tapsight_runs::Trace;
 
+use super::Script;
 use super::outline::{Beat, Moment, Outline, is_hidden};
 use super::script::stem;
 use super::studio::{Studio, caption};
-use super::{Script, bad_input};
+use crate::error::bad_input;
 use crate::rewrite::spell;
 use crate::text::ReadText;
 use crate::{Action, Error, Result, load_pack};

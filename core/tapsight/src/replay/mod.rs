@@ -33,7 +33,3 @@ pub use script::Script;
 pub use tapsight_protocol::Input;
 #[cfg(feature = "editor")]
 pub use update::update_script;
-
-fn bad_input(cause: impl Into<String>) -> crate::Error {
-    crate::VisionError::BadInput(cause.into()).into()
-}

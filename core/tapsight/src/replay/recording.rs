@@ -10,8 +10,8 @@ use tapsight_protocol::person::Stroke;
 use tapsight_protocol::{Input, Summary};
 use tapsight_runs::RunFolder;
 
-use super::bad_input;
 use super::scribe::{Message, Scribe};
+use crate::error::bad_input;
 use crate::{Device, DeviceError, Error, Frame, Point, Result};
 
 /// The time between frames. No one presses a button sooner than this after it appears.

@@ -9,7 +9,7 @@ use tapsight_agent::replay::format::{self, Document, Flaw, Notes, VERSION};
 use tapsight_agent::replay::{Cue, Known, Line, Replay, WAIT};
 use tapsight_pack::{Problem, Problems, lines_of, read_document};
 
-use super::bad_input;
+use crate::error::bad_input;
 use crate::{Error, Fingerprint, Result, Setup, Template, files, load_pack, threads};
 
 /// Far more than a screenshot takes.

@@ -9,7 +9,7 @@ use tapsight_agent::replay::layout::{Layout, around, face, rank};
 use tapsight_pack::words::Words;
 use tapsight_runs::{FRAMES, encode_jpeg, inside};
 
-use super::bad_input;
+use crate::error::bad_input;
 use crate::marks::{Given, Source};
 use crate::play::veil::is_veiled;
 use crate::text::{ReadText, SURE};

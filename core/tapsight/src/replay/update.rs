@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use tapsight_agent::replay::format::{self, Target};
 use tapsight_runs::Trace;
 
-use super::bad_input;
 use super::script::{document, pictures, stem};
 use super::studio::{Studio, frame_of};
+use crate::error::bad_input;
 use crate::rewrite::{TextFile, change};
 use crate::text::ReadText;
 use crate::{Point, Result, files};

@@ -12,6 +12,7 @@ use tapsight_runs::{REPORT, RunFolder};
 use super::case::Case;
 use super::station::Station;
 use super::{Attempt, CaseResult, Options, Suite, Verdict};
+use crate::error::bad_input;
 use crate::{AppState, Chooser, DeviceError, Error, Event, Fault, Player, Result, Setup, Stop, Summary};
 
 /// The folder, inside a try's, of its set-up's run.
@@ -51,7 +52,7 @@ impl Bench {
     pub fn new(suite: &Suite, options: &Options) -> Result<Self> {
         let Options { model, model_url, model_timeout, images, ask, max_tokens, crosshair, .. } = options.clone();
         if options.retries > Some(SuiteFile::MAX_RETRIES) {
-            return Err(super::bad_input(format!("retries is at most {}", SuiteFile::MAX_RETRIES)));
+            return Err(bad_input(format!("retries is at most {}", SuiteFile::MAX_RETRIES)));
         }
         let usual = PlayOptions::default();
         let play = PlayOptions { tokens: max_tokens.unwrap_or(usual.tokens), ask, crosshair, ..usual };

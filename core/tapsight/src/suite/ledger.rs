@@ -8,7 +8,8 @@ use std::time::Instant;
 use tapsight_runs::{EARLIER, JUNIT, RunFolder, set_aside};
 
 use super::results::ATTEMPTS;
-use super::{CaseResult, INDEX, RESULTS, Results, bad_input, disk};
+use super::{CaseResult, INDEX, RESULTS, Results, disk};
+use crate::error::bad_input;
 use crate::{Error, Result};
 
 /// Locked by whoever writes the folder. The system lets go of it when that process is killed.

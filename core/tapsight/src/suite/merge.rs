@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{CaseResult, Ledger, RESULTS, Results, Shard, Verdict, bad_input, disk};
+use super::{CaseResult, Ledger, RESULTS, Results, Shard, Verdict, disk};
+use crate::error::bad_input;
 use crate::{Error, Result};
 
 /// Joins the shards' results in `out`, or in a new folder of `./tapsight-runs`, with a copy of their reports.

@@ -36,8 +36,9 @@ pub use self::ledger::Ledger;
 pub use self::merge::merge;
 pub use self::options::{Options, Shard};
 pub use self::results::{Attempt, CaseResult, INDEX, RESULTS, Results, Verdict};
+use crate::error::bad_input;
 use crate::files::read_written;
-use crate::{Error, Result, VisionError, load_pack};
+use crate::{Error, Result, load_pack};
 
 /// What a suite's file is called, where only its folder is named.
 const USUAL_FILE: &str = "suite.yaml";
@@ -162,8 +163,4 @@ impl Suite {
 /// A path of a suite's file, which may have been written on Windows.
 fn within(folder: &Path, path: &str) -> PathBuf {
     folder.join(path.replace('\\', "/"))
-}
-
-fn bad_input(cause: impl Into<String>) -> Error {
-    VisionError::BadInput(cause.into()).into()
 }

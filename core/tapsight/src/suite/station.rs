@@ -11,7 +11,8 @@ use tapsight_pack::Reset;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::case::Case;
-use super::{Options, Suite, bad_input, within};
+use super::{Options, Suite, within};
+use crate::error::bad_input;
 use crate::{AppState, Device, DeviceError, Error, Result, connect_with, read_capabilities};
 
 /// After so many failures in a row the device is given up, since each may take minutes and a suite has many cases.

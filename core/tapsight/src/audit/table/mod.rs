@@ -11,8 +11,8 @@ use std::path::Path;
 use super::plan::{Decimal, Plan};
 use super::value::{Kind, Value, key, name_key, plain, tokens};
 use crate::Result;
+use crate::error::bad_file;
 use crate::files::read_within;
-use crate::template_files::refusal;
 
 /// A HAR file with pictures in it is the largest of these files.
 const MAX_MIB: u64 = 256;
@@ -142,7 +142,7 @@ pub fn parts(text: &str) -> Vec<(String, usize, usize)> {
 
 /// The tables of a CSV, XLSX, JSON or HAR file, of which there is at least one. `only` names a sheet or a place in JSON.
 pub fn load(path: &Path, only: Option<&str>, encoding: Option<&str>, decimal: Option<Decimal>) -> Result<Vec<Table>> {
-    let bytes = read_within(path, MAX_MIB).map_err(|cause| refusal(path, cause))?;
+    let bytes = read_within(path, MAX_MIB).map_err(|cause| bad_file(path, cause))?;
     let tables = match bytes[..] {
         [b'P', b'K', 3, 4, ..] => sheet::tables(&bytes, only, decimal),
         [0xD0, 0xCF, 0x11, 0xE0, ..] => {
@@ -155,7 +155,7 @@ pub fn load(path: &Path, only: Option<&str>, encoding: Option<&str>, decimal: Op
             false => Ok(vec![header::table(delimited::grid(&text)?, decimal, &mut Tally::default())?]),
         }),
     };
-    tables.map_err(|cause| refusal(path, cause))
+    tables.map_err(|cause| bad_file(path, cause))
 }
 
 pub use json::tables as from_json;

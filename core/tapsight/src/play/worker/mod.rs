@@ -17,7 +17,8 @@ use self::playback::Next;
 pub use self::playback::{Input, Stroke};
 use self::thread::Thread;
 use crate::board_check::BoardWatch;
-use crate::{Error, Frame, Player, Rect, Result, Session, Supplied, VisionError};
+use crate::error::bad_input;
+use crate::{Error, Frame, Player, Rect, Result, Session, Supplied};
 
 /// The most logged errors that wait for the next frame, and the most bytes of each: a message and a deep stack.
 const MAX_ERRORS: (usize, usize) = (64, 4096);
@@ -161,7 +162,7 @@ impl Worker {
             state.reply = Some(reply);
             self.0.desk.resume(state);
         } else if !state.stopping {
-            return Err(VisionError::BadInput(otherwise.into()).into());
+            return Err(bad_input(otherwise));
         }
         Ok(())
     }
