@@ -16,5 +16,7 @@ pub use format::*;
 pub use judge::Facts;
 pub use pack::{BUILT_IN_GUARDS, Pack, Picture};
 pub use problem::{Problem, Problems};
-pub use read::{Decode, Files, MAX_TEMPLATE_PIXELS, VERSION, decode_text, lines_of, read_document};
+pub use read::{
+    Decode, Files, MAX_TEMPLATE_PIXELS, PICTURE_ENDINGS, VERSION, decode_text, lines_of, plain_key, read_document,
+};
 pub use sight::{Found, GoalCount, Sight};

@@ -82,6 +82,20 @@ impl Pack {
         gallery.add(&references).map(|()| gallery)
     }
 
+    /// The pictures of all its galleries together, each under its whole name.
+    pub fn joint_gallery(&self, embedder: Embedder) -> Result<Gallery> {
+        let pictures = self.galleries.values().flatten();
+        let references: Vec<_> = pictures.map(|picture| (picture.name.as_str(), picture.content.frame())).collect();
+        let mut gallery = Gallery::new(embedder);
+        gallery.add(&references).map(|()| gallery)
+    }
+
+    /// The name of each template and of each picture of a gallery.
+    pub fn icon_names(&self) -> impl Iterator<Item = &str> {
+        let pictured = self.galleries.values().flatten().map(|picture| picture.name.as_str());
+        self.templates.iter().map(|template| template.name.as_str()).chain(pictured)
+    }
+
     /// What a board reader should know about frames with these bounds.
     pub fn board_hints(&self, bounds: Rect) -> Hints {
         let board = &self.manifest.board;

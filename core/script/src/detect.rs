@@ -69,8 +69,7 @@ impl Description {
     }
 
     fn names_icon_of(&self, pack: &Pack) -> bool {
-        let pictured = pack.galleries.values().flatten().map(|picture| &picture.name);
-        pack.templates.iter().map(|picture| &picture.name).chain(pictured).any(|name| self.names(name))
+        pack.icon_names().any(|name| self.names(name))
     }
 
     /// What has the name, or else what says just that, or else what says it among other things.

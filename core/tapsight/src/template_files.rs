@@ -7,10 +7,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use tapsight_pack::MAX_TEMPLATE_PIXELS;
 
 use crate::error::bad_file;
+use crate::pack::PICTURE_ENDINGS;
 use crate::{Result, Template, TemplateSet, files, threads};
 
-/// The files of a folder that count as templates.
-const EXTENSIONS: [&str; 5] = ["png", "jpg", "jpeg", "webp", "bmp"];
 /// Far more than any game has. A folder with more is the wrong folder.
 const MAX_TEMPLATES: usize = 10_000;
 
@@ -77,5 +76,5 @@ fn list(folder: &Path, prefix: &str, above: &[&Path], named: &mut Vec<(String, P
 }
 
 pub(crate) fn is_picture(extension: &str) -> bool {
-    EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension))
+    PICTURE_ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(extension))
 }

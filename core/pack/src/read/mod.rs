@@ -17,6 +17,7 @@ use serde::de::DeserializeOwned;
 
 pub use self::files::Files;
 use self::files::{MANIFEST, ROUTING};
+pub use self::node::plain_key;
 use self::node::{Node, Value};
 pub use self::pictures::{Decode, MAX_TEMPLATE_PIXELS};
 pub use self::text::decode as decode_text;
@@ -24,6 +25,8 @@ use crate::{Condition, Map, Pack, Problems, Skill};
 
 /// The version of the format that this release reads.
 pub const VERSION: u32 = 1;
+/// The endings, in lower case, of the files that count as pictures.
+pub const PICTURE_ENDINGS: [&str; 5] = ["png", "jpg", "jpeg", "webp", "bmp"];
 /// All of a pack's YAML and Markdown. It bounds the memory of their trees.
 const MAX_TEXT_BYTES: usize = 8 << 20;
 
@@ -157,7 +160,7 @@ impl<'a> Entry<'a> {
 
     fn is_picture(&self) -> bool {
         matches!(self.folder, "templates" | "screens" | "pieces" | "galleries")
-            && matches!(self.extension.as_str(), "png" | "jpg" | "jpeg" | "webp" | "bmp")
+            && PICTURE_ENDINGS.contains(&self.extension.as_str())
     }
 }
 

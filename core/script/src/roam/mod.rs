@@ -6,7 +6,7 @@ mod curriculum;
 mod probe;
 mod skills;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tapsight_agent::behaviour::{Behaviour, Context, End, Flow, Work, quote};
 use tapsight_pack::{Mission, Pack};
@@ -149,9 +149,7 @@ impl Roaming<'_> {
             .map(|(key, did)| (key.as_str(), did))
             .filter(|(key, _)| controls.about.get(key).is_none());
         text += &listing("Keys", controls.about.iter().chain(tried).map(|(key, did)| format!("{key}: {did}")));
-        let pictured = pack.galleries.values().flatten().map(|picture| &picture.name);
-        let names: std::collections::BTreeSet<_> =
-            pack.templates.iter().map(|picture| &picture.name).chain(pictured).collect();
+        let names: BTreeSet<_> = pack.icon_names().collect();
         if !names.is_empty() {
             let listed: Vec<String> = names.iter().take(ICONS_NAMED).map(|name| quote(name, QUOTED)).collect();
             let more =

@@ -39,9 +39,7 @@ impl Skills {
     /// The pack's scripts, and those that are `remembered` under other names.
     pub fn new(pack: &Pack, remembered: &BTreeMap<String, String>) -> Self {
         let library: BTreeMap<_, _> = remembered.clone().into_iter().chain(pack.scripts.clone()).collect();
-        let pictured = pack.galleries.values().flatten().map(|picture| &picture.name);
-        let things =
-            pack.templates.iter().map(|picture| &picture.name).chain(pictured).flat_map(|name| words(name)).collect();
+        let things = pack.icon_names().flat_map(words).collect();
         let skills = library.iter().filter_map(|(name, source)| Skill::read(name, source)).collect();
         Self { library: Arc::new(library), skills, things }
     }

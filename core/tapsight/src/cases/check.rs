@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use tapsight_agent::cell_box;
+
 use super::report::{Difference, Outcome, Subject};
 use super::stored::{Case, Spot};
 use crate::board_check::pair_up;
@@ -193,11 +195,6 @@ pub fn misread_cells<'a>(expected: &'a Board, read: &'a Board) -> Vec<(&'a Board
         read.places().filter(|&place| read[place].movable() && expected.place_at(read.center(place)).is_none());
     let wrong = expected.places().filter(|place| !is_right(place));
     wrong.map(|place| (expected, place)).chain(beside.map(|place| (read, place))).collect()
-}
-
-fn cell_box(board: &Board, place: Place) -> Rect {
-    let (centre, dx, dy) = (board.center(place), board.lattice.dx, board.lattice.dy);
-    Rect::new((centre.x - dx / 2.0) as usize, (centre.y - dy / 2.0) as usize, dx as usize, dy as usize)
 }
 
 /// The frame with its templates and its board, and what differs in red.

@@ -10,11 +10,10 @@ use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::error::{bad_file, bad_input};
-use crate::pack::{Named, Pack, Problems, VERSION, WrittenBoard, read_document};
+use crate::pack::{Named, PICTURE_ENDINGS, Pack, Problems, VERSION, WrittenBoard, read_document};
 use crate::{Board, Error, Frame, PixelFormat, Rect, Result, files};
 
 pub const FOLDER: &str = "cases";
-const PICTURES: [&str; 5] = ["png", "jpg", "jpeg", "webp", "bmp"];
 const MAX_NAME: usize = 60;
 
 /// A frame and what is said of it, ready to be saved in a pack.
@@ -154,7 +153,7 @@ fn listed(pack: &Path, folder: &str) -> Result<Vec<Listed>> {
 }
 
 pub fn pictures_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    files_in(folder, &PICTURES)
+    files_in(folder, &PICTURE_ENDINGS)
 }
 
 /// In the order of their names, and with no hidden file. A folder that is missing has none.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use tapsight_pack::{Files, Pack, Problems};
+use tapsight_pack::{Files, PICTURE_ENDINGS, Pack, Problems};
 
 use crate::error::bad_input;
 use crate::packs::decode_picture;
@@ -180,7 +180,7 @@ impl Folder {
 }
 
 pub fn is_picture(name: &str) -> bool {
-    has_ending(name, &["png", "jpg", "jpeg", "webp", "bmp"])
+    has_ending(name, &PICTURE_ENDINGS)
 }
 
 pub fn has_ending(name: &str, endings: &[&str]) -> bool {

@@ -141,11 +141,7 @@ impl Looker {
     fn gallery(&mut self, pack: &Arc<Pack>) -> Result<&Gallery> {
         let kept = match self.gallery.take().filter(|(own, _)| Arc::ptr_eq(own, pack)) {
             Some(kept) => kept,
-            None => {
-                let (pictures, mut gallery) = (pack.galleries.values().flatten(), Gallery::new(embedder()?));
-                gallery.add(&pictures.map(|it| (it.name.as_str(), it.content.frame())).collect::<Vec<_>>())?;
-                (Arc::clone(pack), gallery)
-            }
+            None => (Arc::clone(pack), pack.joint_gallery(embedder()?)?),
         };
         Ok(&self.gallery.insert(kept).1)
     }

@@ -22,10 +22,8 @@ pub struct Cast {
 
 impl Cast {
     pub fn new(embedder: Embedder, pack: &Pack, characters: bool) -> Result<Self, VisionError> {
-        let pictures = pack.galleries.values().flatten();
-        let references: Vec<_> = pictures.map(|picture| (picture.name.as_str(), picture.content.frame())).collect();
-        let mut gallery = (!references.is_empty()).then(|| Gallery::new(embedder.clone()));
-        gallery.iter_mut().try_for_each(|gallery| gallery.add(&references))?;
+        let has_pictures = pack.galleries.values().any(|pictures| !pictures.is_empty());
+        let gallery = has_pictures.then(|| pack.joint_gallery(embedder.clone())).transpose()?;
         Ok(Self { gallery, registry: characters.then(|| Registry::new(embedder)), ..Self::default() })
     }
 

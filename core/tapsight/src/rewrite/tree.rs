@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, Span, StrInput};
 use serde_json::Value;
+use tapsight_pack::plain_key;
 
 /// The mappings whose keys are names, which are exact. Any other key may be typed as `Tap text` or `tap-text`.
 const OF_NAMES: [&str; 8] =
@@ -67,9 +68,9 @@ impl Node {
         if self.shape == Shape::List {
             return key.parse().ok().filter(|&index| index < self.children.len());
         }
-        let plain = |key: &str| key.to_lowercase().replace(['-', ' '], "_");
-        let loosely = !OF_NAMES.contains(&plain(&self.key).as_str());
-        self.children.iter().position(|child| child.key == key || (loosely && plain(&child.key) == key))
+
+        let loosely = !OF_NAMES.contains(&plain_key(&self.key).as_str());
+        self.children.iter().position(|child| child.key == key || (loosely && plain_key(&child.key) == key))
     }
 
     /// The indices of as much of `path` as there is.
