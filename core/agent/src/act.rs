@@ -209,9 +209,9 @@ fn is_listed(wanted: &Entry, turn: &Turn) -> bool {
 fn difference(before: &Seen, after: &Seen) -> Effect {
     let (old, new) = (&before.scene, &after.scene);
     let captions = |seen: &Seen| {
-        let marks = seen.scene.marks.iter().flat_map(|marks| &marks.marks);
+        let marks = seen.scene.marks().iter();
         let named = marks.flat_map(|mark| [&mark.name, &mark.text]).flatten();
-        let lines = seen.scene.marks.iter().flat_map(|marks| &marks.lines).map(|line| &line.text);
+        let lines = seen.scene.lines().iter().map(|line| &line.text);
         // A clock ticks whatever is tapped.
         let words = named.chain(lines).filter(|text| !text.contains(':')).map(|text| squeeze(text));
         words.filter(|word| !word.is_empty()).collect::<std::collections::BTreeSet<_>>()

@@ -82,14 +82,15 @@ fn tokens_in(text: &str) -> u64 {
 
 /// The question whose answer is one of `words`, with a reason.
 pub fn choice_question(text: &str, words: &[String]) -> Question {
-    let schema = json!({
-        "type": "object",
-        "properties": {"id": {"type": "string", "enum": words}, "reason": {"type": "string"}},
-        "required": ["id", "reason"],
-        "additionalProperties": false,
-    });
+    let schema = object_schema(json!({"id": {"type": "string", "enum": words}, "reason": {"type": "string"}}));
     let prompt = format!("{text}\n{}", prompt::form(words));
     Question { system: SYSTEM.into(), prompt, schema, max_tokens: ANSWER_TOKENS, ..Question::default() }
+}
+
+/// The schema of an object with all of these properties and no other, which is the form that hosted models ask for.
+pub fn object_schema(properties: Value) -> Value {
+    let required: Vec<&String> = properties.as_object().into_iter().flat_map(|members| members.keys()).collect();
+    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }
 
 /// The first JSON object with this key in a model's reply, out of any fences or talk around it.

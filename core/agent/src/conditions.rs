@@ -46,10 +46,9 @@ impl Witness {
     }
 
     fn facts<'a>(&'a self, seen: &'a Seen) -> Facts<'a> {
-        let lines = seen.scene.marks.as_ref().filter(|_| seen.scene.reads_text).map(|marks| &marks.lines[..]);
         Facts {
             sight: &seen.scene.sight,
-            lines,
+            lines: seen.scene.text(),
             visited: &self.visited,
             answers: &self.answers,
             verdicts: &self.verdicts,

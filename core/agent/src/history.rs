@@ -119,7 +119,7 @@ impl History {
             Effect::Nothing => *self.vain.entry(deed).or_default() += 1,
             _ if entry.intent == Intent::Scroll => {
                 self.vain.retain(|(there, _), _| *there != screen);
-                let captions = after.scene.marks.iter().flat_map(|marks| &marks.marks);
+                let captions = after.scene.marks().iter();
                 return self.pages.insert(captions.filter_map(|mark| mark.text.clone()).collect());
             }
             _ => {

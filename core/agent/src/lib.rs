@@ -40,7 +40,7 @@ mod turn;
 mod words;
 mod workflow;
 
-pub use ask::{choice_question, find_object, parse_choice};
+pub use ask::{choice_question, find_object, object_schema, parse_choice};
 pub use board::{DIM, cell_box};
 pub use machine::{Agent, Drawing, Notice, Reply, Request};
 pub use observation::{Light, Look, Motion, Observation, Scene};

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tapsight_pack::Sight;
 use tapsight_protocol::Outcome;
-use tapsight_vision::{Board, Marks, Place, Rect};
+use tapsight_vision::text::TextLine;
+use tapsight_vision::{Board, Mark, Marks, Place, Rect};
 
 /// How closely to look at a frame. Each holds what those before it do, and costs more.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -102,4 +103,21 @@ pub struct Scene {
     pub changed: Vec<Rect>,
     /// Whether the contents have slid since that frame.
     pub scrolled: bool,
+}
+
+impl Scene {
+    /// Its marks, which are none where they were not asked for.
+    pub fn marks(&self) -> &[Mark] {
+        self.marks.as_ref().map_or(&[], |marks| &marks.marks)
+    }
+
+    /// The lines of text that were read.
+    pub fn lines(&self) -> &[TextLine] {
+        self.marks.as_ref().map_or(&[], |marks| &marks.lines)
+    }
+
+    /// The same, or `None` where text was not read, so that a missing word proves nothing.
+    pub fn text(&self) -> Option<&[TextLine]> {
+        (self.reads_text && self.marks.is_some()).then(|| self.lines())
+    }
 }

@@ -43,7 +43,7 @@ pub fn screen(context: &Context, turn: &Turn) -> String {
     // A forbidden button's caption is left out too: it could only tempt.
     let listed = |at| turn.entries.iter().any(|entry| entry.mark.as_ref().is_some_and(|mark| mark.rect.contains(at)));
     let in_front = |at| turn.seen.dialog().is_none_or(|dialog| dialog.contains(at));
-    let lines = scene.marks.iter().flat_map(|marks| &marks.lines);
+    let lines = scene.lines().iter();
     let lines =
         lines.filter(|line| !line.text.is_empty() && in_front(line.rect.center()) && !listed(line.rect.center()));
     section("Other text", &mut lines.take(LINES).map(|line| quote(&line.text, LINE_LENGTH)));

@@ -25,6 +25,13 @@ impl Context {
         }
     }
 
+    pub fn check_steps(&self) -> Flow<()> {
+        match self.options.steps.filter(|&most| self.summary.steps >= most) {
+            Some(most) => Err(End::run(Stop::Limit, format!("the limit of {most} steps is reached"))),
+            None => Ok(()),
+        }
+    }
+
     pub async fn check_progress(&mut self, turn: &Turn) -> Flow<()> {
         let Some(end) = self.stall(turn) else { return Ok(()) };
         // A crash explains it better.

@@ -9,7 +9,7 @@ use tapsight_agent::behaviour::{Behaviour, Context, Work};
 use tapsight_pack::Mission;
 use tapsight_vision::Point;
 
-use crate::element::{ScreenElement, elements, lines_of};
+use crate::element::{ScreenElement, elements};
 use crate::failure::{Failure, Outcome};
 use crate::pilot::Pilot;
 
@@ -103,7 +103,7 @@ impl Pilot<'_> {
             Call::Wait(time) => self.wait(time).await.map(nothing),
             Call::Read => {
                 let seen = self.look().await?;
-                let (sight, lines) = (&seen.scene.sight, lines_of(&seen));
+                let (sight, lines) = (&seen.scene.sight, seen.scene.lines());
                 Ok(Given::Screen {
                     name: sight.screen.clone(),
                     icons: elements(&seen).into_iter().filter(|element| element.name.is_some()).collect(),

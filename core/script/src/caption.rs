@@ -7,7 +7,7 @@ use tapsight_vision::text::TextLine;
 
 use crate::answer::Asking;
 use crate::calls::Vet;
-use crate::element::{QUOTED, elements, has_dialog, lines_of};
+use crate::element::{QUOTED, elements, has_dialog};
 use crate::failure::{Failure, Outcome};
 use crate::pilot::Pilot;
 use crate::schema::Schema;
@@ -56,11 +56,8 @@ fn describe(seen: &Seen) -> String {
     };
     let icons = elements(seen).into_iter().filter(|element| element.name.is_some());
     section("Icons that were recognised", icons.map(|icon| icon.to_string()).collect());
-    let line = |line: &TextLine| {
-        let at = line.rect.center();
-        format!("{} at ({:.0}, {:.0})", quote(&line.text, 2 * QUOTED), at.x, at.y)
-    };
-    section("Text that was read", lines_of(seen).iter().filter(|line| !line.text.is_empty()).map(line).collect());
+    let line = |line: &TextLine| format!("{} at {}", quote(&line.text, 2 * QUOTED), line.rect.center());
+    section("Text that was read", seen.scene.lines().iter().filter(|line| !line.text.is_empty()).map(line).collect());
     section(
         "Counters",
         sight.counters.iter().map(|(name, count)| format!("{}: {count}", quote(name, QUOTED))).collect(),

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tapsight_agent::Drawing;
 use tapsight_agent::behaviour::{Entry, Intent, Seen, quote};
+use tapsight_agent::{Drawing, object_schema};
 use tapsight_pack::Pack;
 use tapsight_pack::words::{Words, squeeze};
 use tapsight_protocol::{Action, Candidate, Origin};
@@ -163,12 +163,9 @@ impl Pilot<'_> {
             quote(description, 4 * QUOTED)
         );
         let ids: Vec<String> = (1..=all.len()).map(|number| number.to_string()).collect();
-        let schema = json!({
-            "type": "object",
-            "properties": {"ids": {"type": "array", "items": {"type": "string", "enum": ids}, "maxItems": all.len()}},
-            "required": ["ids"],
-            "additionalProperties": false,
-        });
+        let schema = object_schema(
+            json!({"ids": {"type": "array", "items": {"type": "string", "enum": ids}, "maxItems": all.len()}}),
+        );
         let drawing = Drawing::Candidates((1..).zip(&all).map(|(id, element)| numbered(id, element)).collect());
         let asking = Asking { prompt, schema, drawing, max_tokens: ANSWER_TOKENS };
         let picked = self.ask(asking, |answer| picks(&answer, all.len())).await?;

@@ -81,7 +81,7 @@ impl ScreenElement {
 /// Text from the screen is in JSON quotes.
 impl fmt::Display for ScreenElement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} at ({:.0}, {:.0})", self.title(), self.center().x, self.center().y)?;
+        write!(f, "{} at {}", self.title(), self.center())?;
         match (self.count, self.name.as_ref().and(self.text.as_ref())) {
             (Some(count), _) => write!(f, ", count {count}"),
             (None, Some(text)) => write!(f, ", saying {}", quote(text, QUOTED)),
@@ -99,15 +99,9 @@ pub fn has_dialog(seen: &Seen) -> bool {
         || marks.iter().any(|mark| mark.sign == Some(Sign::Close) && mark.rect.intersect(panel).is_some())
 }
 
-/// The lines of text that have been read.
-pub fn lines_of(seen: &Seen) -> &[TextLine] {
-    seen.scene.marks.as_ref().map_or(&[], |marks| &marks.lines)
-}
-
 /// Everything that is not behind a dialog, from the top down: the pack's hits, the marks, and the lines of text.
 pub fn elements(seen: &Seen) -> Vec<ScreenElement> {
-    let lines = lines_of(seen);
-    let marks = seen.scene.marks.as_ref().map_or(&[][..], |marks| &marks.marks);
+    let (marks, lines) = (seen.scene.marks(), seen.scene.lines());
     let plain = |rect, score, source, text: &str| Mark {
         number: 0,
         rect,

@@ -121,9 +121,7 @@ impl<'a> Pilot<'a> {
     }
 
     fn spend_action(&mut self) -> Outcome<()> {
-        if let Some(most) = self.context.options.steps.filter(|&most| self.context.summary.steps >= most) {
-            return Err(End::run(Stop::Limit, format!("the limit of {most} steps is reached")).into());
-        }
+        self.context.check_steps()?;
         match &mut self.allowance {
             Some(Allowance { may_act: false, .. }) => Err(Failure::Stopped("a condition may look, and not act".into())),
             Some(Allowance { limits, actions, .. }) => spend(actions, limits.actions, "actions"),

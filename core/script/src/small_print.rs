@@ -6,7 +6,6 @@ use tapsight_agent::Look;
 use tapsight_agent::behaviour::{Flow, Lens, Seen};
 use tapsight_vision::text::{SURE, TextLine};
 
-use crate::element::lines_of;
 use crate::pilot::Pilot;
 
 /// A line with this share of it on another is a part of that one.
@@ -34,7 +33,9 @@ impl Pilot<'_> {
 /// The lines that came with the marks, and those of `found` that say more.
 fn merged(seen: &Seen, mut found: Vec<TextLine>) -> Vec<TextLine> {
     let says_more = |line: &TextLine| {
-        let parts = lines_of(seen)
+        let parts = seen
+            .scene
+            .lines()
             .iter()
             .filter(|known| known.rect.share_in(line.rect) >= WITHIN || line.rect.share_in(known.rect) >= WITHIN);
         // Neighbouring counts may be run together, which the marks keep apart.
@@ -48,7 +49,7 @@ fn merged(seen: &Seen, mut found: Vec<TextLine>) -> Vec<TextLine> {
     let is_kept = |known: &&TextLine| {
         known.confidence >= SURE || found.iter().all(|line| known.rect.share_in(line.rect) < WITHIN)
     };
-    let mut lines: Vec<TextLine> = lines_of(seen).iter().filter(is_kept).cloned().collect();
+    let mut lines: Vec<TextLine> = seen.scene.lines().iter().filter(is_kept).cloned().collect();
     lines.append(&mut found);
     lines.sort_by_key(|line| (line.rect.y, line.rect.x));
     lines

@@ -236,9 +236,7 @@ impl<'a> Walker<'a> {
     }
 
     pub async fn act(&mut self, turn: Turn, entry: &Entry, reason: &str) -> Flow<Effect> {
-        if let Some(most) = self.context.options.steps.filter(|&most| self.context.summary.steps >= most) {
-            return Err(End::run(Stop::Limit, format!("the limit of {most} steps is reached")));
-        }
+        self.context.check_steps()?;
         let choice = Choice { by: Chosen::Policy, pick: Pick::new(entry.candidate.id, reason) };
         let effect = self.context.act(turn, Some(choice)).await;
         // The step has noted them.

@@ -60,12 +60,8 @@ fn is_reachable(cue: &Cue, seen: &Seen, spot: Spot) -> bool {
     !(is_covered || spot.rect.is_none() && was_bare && is_tap && marks_at(seen, spot).any(is_button))
 }
 
-fn marks(seen: &Seen) -> &[Mark] {
-    seen.scene.marks.as_ref().map_or(&[], |marks| &marks.marks)
-}
-
 pub fn marks_at(seen: &Seen, spot: Spot) -> impl Iterator<Item = &Mark> {
-    marks(seen).iter().filter(move |mark| mark.rect.contains(spot.at))
+    seen.scene.marks().iter().filter(move |mark| mark.rect.contains(spot.at))
 }
 
 fn on(cue: &Cue, mark: Rect, seen: &Seen) -> Spot {
@@ -98,17 +94,15 @@ fn by_words(cue: &Cue, seen: &Seen) -> Option<Spot> {
     let in_front = |rect: Rect| seen.dialog().is_none_or(|dialog| dialog.intersect(rect).is_some());
     let ways: [&dyn Fn(&Mark) -> bool; 2] =
         [&is_named, &|mark| says(mark) && mark.score >= LIKELY && in_front(mark.rect)];
-    let button = ways.into_iter().find_map(|fits| only(marks(seen), |mark| !mark.behind && fits(mark)));
-    let line = || {
-        let lines = &seen.scene.marks.as_ref()?.lines;
-        only(lines, |line| was_a_line && in_front(line.rect) && Words::new(&line.text).are(&wanted))
-    };
+    let button = ways.into_iter().find_map(|fits| only(seen.scene.marks(), |mark| !mark.behind && fits(mark)));
+    let line =
+        || only(seen.scene.lines(), |line| was_a_line && in_front(line.rect) && Words::new(&line.text).are(&wanted));
     Some(on(cue, button.map(|mark| mark.rect).or_else(|| Some(line()?.rect))?, seen))
 }
 
 /// How like `screen` the words on `seen` make it, where both have any.
 fn by_wording(screen: &Known, cue: &Cue, seen: &Seen) -> Option<Likeness> {
-    let lines = &seen.scene.marks.as_ref().filter(|_| seen.scene.reads_text)?.lines;
+    let lines = seen.scene.text()?;
     let text = Words::new(&lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" "));
     let own = Words::new(cue.target.as_ref().map_or("", |target| &target.text));
     let words: Vec<Words> = screen.notes.words.iter().map(|line| Words::new(line)).filter(|it| !it.are(&own)).collect();
@@ -185,7 +179,8 @@ impl Run<'_> {
             let is_button = mark.score >= SURE && !mark.behind && mark.source != Source::Text;
             is_button && is_wordless && is_shaped && !screen.notes.marks.iter().any(is_another)
         };
-        let spots: Vec<Spot> = marks(seen).iter().filter(is_candidate).map(|mark| on(cue, mark.rect, seen)).collect();
+        let spots: Vec<Spot> =
+            seen.scene.marks().iter().filter(is_candidate).map(|mark| on(cue, mark.rect, seen)).collect();
         // To an embedding, one caption looks much like another.
         let is_worded = Words::new(&target.text).len() > 1 || target.text.contains(char::is_numeric);
         if spots.is_empty() || target.twin.is_some() || is_worded {

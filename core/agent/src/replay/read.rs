@@ -13,7 +13,7 @@ use super::format::{self, Kind, Reading};
 use super::layout::around;
 use super::watch::READ_AGAIN;
 use super::{Line, Run, screen_of};
-use crate::ask::find_object;
+use crate::ask::{find_object, object_schema};
 use crate::behaviour::Lens;
 use crate::link::Flow;
 use crate::machine::{Drawing, Notice};
@@ -95,7 +95,7 @@ fn find(lens: Lens<'_>, screen: Option<&Known>, name: &str, reading: &Reading) -
     };
     let counter = || lens.scene?.sight.counters.get(from).filter(|_| kind == Kind::Number).map(|&count| count.into());
     let sure = |line: TextLine| parse(&line.text, kind).filter(|_| line.confidence >= SURE);
-    let lines = lens.scene.and_then(|scene| scene.marks.as_ref()).map_or(&[][..], |marks| &marks.lines);
+    let lines = lens.scene.map_or(&[][..], |scene| scene.lines());
     let read = || match (&reading.label, only(lines, |line| is_inside(line.rect))) {
         (Some(label), _) => after_label(lines, label, kind).and_then(sure),
         (None, Some(line)) if line.text.contains('*') => None,
@@ -165,12 +165,7 @@ impl<'a> Run<'a> {
                 "Copy the value of {what} exactly as it stands {place}. Where it cannot be seen, give an empty text.\n\
                  Answer in JSON: {{\"text\": the value}}"
             ),
-            schema: json!({
-                "type": "object",
-                "properties": {"text": {"type": "string"}},
-                "required": ["text"],
-                "additionalProperties": false,
-            }),
+            schema: object_schema(json!({"text": {"type": "string"}})),
             needs_image: true,
             max_tokens: ANSWER_TOKENS,
             image: None,

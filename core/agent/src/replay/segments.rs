@@ -62,9 +62,8 @@ impl Exit {
             sightings.iter().rev().zip(self.screens.iter().rev()).filter(|(it, _)| it.likeness == Likeness::Same);
         let screen = shown.min_by(|a, b| a.0.distance.total_cmp(&b.0.distance)).map(|(_, screen)| screen.name.clone());
         let sight = Sight { screen, board, ..scene.map(|scene| scene.sight.clone()).unwrap_or_default() };
-        let lines =
-            scene.filter(|scene| scene.reads_text).and_then(|scene| scene.marks.as_ref()).map(|it| &it.lines[..]);
-        let facts = Facts { sight: &sight, lines, visited: &[], answers: &[], verdicts: &[] };
+        let facts =
+            Facts { sight: &sight, lines: scene.and_then(Scene::text), visited: &[], answers: &[], verdicts: &[] };
         self.condition.as_ref().is_some_and(|condition| condition.holds(&facts) == Some(true))
     }
 }

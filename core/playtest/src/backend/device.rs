@@ -142,8 +142,7 @@ impl Hosting {
 
             let sight = &seen.scene.sight;
             visited.extend(sight.screen.clone().filter(|screen| !visited.contains(screen)));
-            let lines = seen.scene.marks.as_ref().filter(|_| seen.scene.reads_text).map(|marks| &marks.lines[..]);
-            let facts = Facts { sight, lines, visited: &visited, answers: &[], verdicts: &[] };
+            let facts = Facts { sight, lines: seen.scene.text(), visited: &visited, answers: &[], verdicts: &[] };
             let is_finished = self.finish.as_ref().is_some_and(|finish| finish.holds(&facts) == Some(true));
             let status = if is_finished { Status::Won } else { status(look.outcome) };
 
@@ -183,7 +182,7 @@ fn status(outcome: Option<Outcome>) -> Status {
 fn describe(list: &List, status: Status, effect: Option<Effect>, swaps: usize, errors: &[String]) -> Turn {
     let (seen, scene) = (&list.seen, &list.seen.scene);
     let in_front = |at| seen.dialog().is_none_or(|dialog| dialog.contains(at));
-    let lines = scene.marks.iter().flat_map(|marks| &marks.lines).filter(|line| in_front(line.rect.center()));
+    let lines = scene.lines().iter().filter(|line| in_front(line.rect.center()));
     let lines: Vec<&str> = lines.map(|line| line.text.as_str()).filter(|text| !text.is_empty()).collect();
     let removals = || list.entries.iter().filter_map(|entry| entry.candidate.removed.as_ref());
     let listed = |entry: &Entry| Listed { id: entry.candidate.id.to_string(), label: label(entry) };

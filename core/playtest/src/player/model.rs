@@ -4,8 +4,8 @@
 use std::collections::VecDeque;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::{Map, Value, json};
-use tapsight::agent::{find_object, parse_choice};
+use serde_json::{Value, json};
+use tapsight::agent::{find_object, object_schema, parse_choice};
 use tapsight::{Jpeg, Model, NoAnswer, Question, Result, VisionError};
 
 use super::{Brief, Tools};
@@ -149,14 +149,12 @@ impl Mind<'_> {
 
     /// `parts` has each key of the answer, with its schema and the same in words, for servers that ignore a schema.
     fn question(&self, text: String, parts: &[(&str, Value, String)], max_tokens: u32) -> Question {
-        let properties: Map<String, Value> =
-            parts.iter().map(|(key, schema, _)| ((*key).into(), schema.clone())).collect();
-        let keys: Vec<&str> = parts.iter().map(|(key, ..)| *key).collect();
+        let properties = parts.iter().map(|(key, schema, _)| (*key, schema.clone())).collect();
         let form: Vec<String> = parts.iter().map(|(key, _, words)| format!("\"{key}\": {words}")).collect();
         Question {
             system: format!("{}\n\nThe tools are called for you. Answer each question in JSON.", self.brief.prompt),
             prompt: format!("{text}\nAnswer in JSON: {{{}}}", form.join(", ")),
-            schema: json!({"type": "object", "properties": properties, "required": keys, "additionalProperties": false}),
+            schema: object_schema(properties),
             max_tokens,
             ..Question::default()
         }

@@ -1,11 +1,10 @@
 //! The agent that does a task: with a skill where one fits, and else with a script that it writes and repairs.
 
 use serde_json::{Value, json};
-use tapsight_agent::Drawing;
 use tapsight_agent::behaviour::{Flow, quote};
+use tapsight_agent::{Drawing, object_schema};
 use tapsight_protocol::{Event, ScriptRun, TaskEnd};
 
-use super::check::object;
 use super::curriculum::{TASK_LENGTH, Task};
 use super::{Roaming, listing};
 use crate::answer::Asking;
@@ -123,7 +122,7 @@ impl Roaming<'_> {
             prompt += "The screen is as it left it. The new script must work from here, and also from the start.\n";
         }
         prompt += FUNCTIONS;
-        let schema = object(json!({"script": {"type": "string"}}));
+        let schema = object_schema(json!({"script": {"type": "string"}}));
         let asking = Asking { prompt, schema, drawing: Drawing::Plain, max_tokens: ANSWER_TOKENS };
         unless_over(self.pilot.ask(asking, code).await)
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tapsight_agent::behaviour::{Seen, quote};
+use tapsight_agent::object_schema;
 
 use crate::detect::is_icon;
 use crate::element::{QUOTED, has_dialog};
@@ -52,8 +53,8 @@ impl Check {
     pub fn schema() -> Value {
         let list = |items: Value| json!({"type": "array", "items": items, "maxItems": MAX_PARTS});
         let (text, number) = (json!({"type": "string", "maxLength": QUOTED}), json!({"type": "integer"}));
-        let count = object(json!({"of": text, "at_least": number}));
-        object(
+        let count = object_schema(json!({"of": text, "at_least": number}));
+        object_schema(
             json!({"key": text, "shows": list(text.clone()), "lacks": list(text.clone()), "counts": list(count), "ask": text}),
         )
     }
@@ -73,12 +74,6 @@ impl Check {
     pub fn is_by_code(&self) -> bool {
         self.ask.trim().is_empty()
     }
-}
-
-/// The schema of an object with these properties, in the strict form that hosted models ask for.
-pub fn object(properties: Value) -> Value {
-    let required: Vec<&String> = properties.as_object().into_iter().flat_map(|members| members.keys()).collect();
-    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 }
 
 impl fmt::Display for Check {

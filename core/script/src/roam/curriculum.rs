@@ -2,11 +2,11 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tapsight_agent::Drawing;
 use tapsight_agent::behaviour::{End, Flow, quote, shorten};
+use tapsight_agent::{Drawing, object_schema};
 use tapsight_protocol::Stop;
 
-use super::check::{Check, object};
+use super::check::Check;
 use super::{Roaming, listing};
 use crate::answer::Asking;
 use crate::failure::unless_over;
@@ -49,7 +49,8 @@ impl Roaming<'_> {
                 .into(),
         };
         prompt += &format!("\n{}", Check::HELP);
-        let schema = object(json!({"task": {"type": "string", "maxLength": TASK_LENGTH}, "check": Check::schema()}));
+        let schema =
+            object_schema(json!({"task": {"type": "string", "maxLength": TASK_LENGTH}, "check": Check::schema()}));
         let pack = std::sync::Arc::clone(&self.pilot.context.pack);
         let accept = |answer: Value| {
             answer.get("task").ok_or("it has no task")?;

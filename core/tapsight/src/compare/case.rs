@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::json;
-use tapsight_agent::{Drawing, choice_question, find_object, parse_choice};
+use tapsight_agent::{Drawing, choice_question, find_object, object_schema, parse_choice};
 use tapsight_protocol::{Candidate, Deed, Origin, Question};
 use tapsight_runs::{FRAMES, Trace, inside};
 
@@ -81,9 +81,7 @@ impl Case {
         let question = match mode {
             Mode::Choose => choice,
             Mode::Coordinates => {
-                let whole = json!({"type": "integer"});
-                let properties: serde_json::Map<_, _> =
-                    CORNERS.iter().map(|key| ((*key).into(), whole.clone())).collect();
+                let properties = CORNERS.into_iter().map(|key| (key, json!({"type": "integer"}))).collect();
                 Question {
                     system: "You play a game from its screenshots.".into(),
                     prompt: format!(
@@ -92,7 +90,7 @@ impl Case {
                          Answer in JSON with the centres of the two pieces: {{\"x1\": .., \"y1\": .., \"x2\": .., \"y2\": ..}}",
                         jpeg.width, jpeg.height
                     ),
-                    schema: json!({"type": "object", "properties": properties, "required": CORNERS, "additionalProperties": false}),
+                    schema: object_schema(properties),
                     needs_image: true,
                     ..choice
                 }

@@ -1,7 +1,7 @@
 //! A model's better wording of a lesson. It may not change what the lesson says.
 
 use serde_json::json;
-use tapsight_agent::find_object;
+use tapsight_agent::{find_object, object_schema};
 use tapsight_pack::Pack;
 use tapsight_protocol::{Model, NoAnswer, Question};
 
@@ -29,12 +29,7 @@ pub fn improve(
         lesson.text,
         lesson.essentials(pack).join("; ")
     );
-    let schema = json!({
-        "type": "object",
-        "properties": {"advice": {"type": "string"}},
-        "required": ["advice"],
-        "additionalProperties": false,
-    });
+    let schema = object_schema(json!({"advice": {"type": "string"}}));
     let question = Question { system: SYSTEM.into(), prompt, schema, max_tokens: ANSWER_TOKENS, ..Question::default() };
     let reply = match model.ask(&question, cancelled).reply {
         Err(NoAnswer::Unusable(cause)) => return Err(VisionError::Model(cause).into()),

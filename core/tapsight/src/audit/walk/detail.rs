@@ -126,7 +126,7 @@ impl Walker<'_> {
     async fn come_back(&mut self, list: &[Mark], page: &[Line], at: &mut f32, close: Option<&str>) -> Flow<()> {
         for sign in [Some(Sign::Close), None, Some(Sign::Back)] {
             let seen = self.context.observe_marks().await?;
-            let front = || seen.scene.marks.iter().flat_map(|it| &it.marks).filter(|mark| !mark.behind);
+            let front = || seen.scene.marks().iter().filter(|mark| !mark.behind);
             let says = |text: &str| close.is_some_and(|close| Words::new(text).are(&Words::new(close)));
             let worded = self.lines.iter().find(|line| says(&line.text)).map(|line| line.rect);
             let drawn = || front().find(|mark| sign.is_some() && mark.sign == sign).map(|mark| mark.rect);

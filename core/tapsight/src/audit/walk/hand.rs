@@ -105,7 +105,7 @@ impl Hand {
         lines: &[Line],
     ) -> Flow<bool> {
         let seen = context.observe_marks().await?;
-        let shapes = seen.scene.marks.iter().flat_map(|it| &it.marks).filter(|it| it.score >= LIKELY && !it.behind);
+        let shapes = seen.scene.marks().iter().filter(|it| it.score >= LIKELY && !it.behind);
         let captions =
             lines.iter().map(|line| line.rect.grown(line.rect.height / 2, (line.rect.height / 3).min(CAPTION_RIM)));
         let things: Vec<Rect> = shapes.map(|mark| mark.rect).chain(captions).collect();
