@@ -6,6 +6,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tapsight::Outcome;
 
 /// The ways to move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -71,6 +72,16 @@ pub enum Status {
     Over,
     /// It crashed, hung or flooded.
     Stopped,
+}
+
+impl From<Option<Outcome>> for Status {
+    fn from(outcome: Option<Outcome>) -> Self {
+        match outcome {
+            Some(Outcome::Won) => Self::Won,
+            Some(Outcome::Lost) => Self::Lost,
+            None => Self::Playing,
+        }
+    }
 }
 
 /// Something that can be chosen. Its id is its place in the list, because a game's own ids give things away.

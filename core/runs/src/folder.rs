@@ -60,7 +60,7 @@ impl RunFolder {
 }
 
 /// Makes a folder in `parent`, numbered after the highest there.
-fn next_numbered(parent: &Path) -> io::Result<PathBuf> {
+pub fn next_numbered(parent: &Path) -> io::Result<PathBuf> {
     fs::create_dir_all(parent)?;
     let mut number = u64::from(names_in(parent)?.filter_map(|name| name.parse().ok()).max().unwrap_or(0_u32));
     // Runs that start together race for a number, and the loser takes the next.

@@ -42,11 +42,6 @@ impl Recorder {
         Ok(recorder)
     }
 
-    /// The same for a run that no agent plays, such as a person's.
-    pub fn named(folder: RunFolder, name: &str) -> Result<Self> {
-        Self::new(folder, new_header(Some(name.into())), &PlayOptions::default(), Some(name.into()))
-    }
-
     /// Notes that the agent is polled.
     pub fn poll(&mut self, now: Duration) {
         self.journal.poll(now);

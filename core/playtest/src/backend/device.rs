@@ -12,8 +12,8 @@ use tapsight::agent::{Drawing, Look, PlayOptions, Reply, Request};
 use tapsight::pack::{Condition, Facts, Mission};
 use tapsight::runs::RunFolder;
 use tapsight::{
-    Choice, Chooser, Chosen, Effect, Offer, Origin, Outcome, Pick, Player, Remover, Result, Setup, Stop, Summary,
-    connect_with, draw_for_model, read_capabilities,
+    Choice, Chooser, Chosen, Effect, Offer, Origin, Pick, Player, Remover, Result, Setup, Stop, Summary, connect_with,
+    draw_for_model, read_capabilities,
 };
 
 use super::filter::scrub;
@@ -113,7 +113,7 @@ impl Behaviour for Hosting {
                 // A level's last move can take the board away before anything else is in sight.
                 Err(end) => {
                     let outcome = context.link.peek(Look::Glance).await.ok().and_then(|look| look.outcome);
-                    let status = Some(status(outcome)).filter(|status| *status != Status::Playing).ok_or(end)?;
+                    let status = Some(Status::from(outcome)).filter(|status| *status != Status::Playing).ok_or(end)?;
                     self.show(Turn { view: View { status, ..View::default() }, ..Turn::default() });
                     status
                 }
@@ -144,7 +144,7 @@ impl Hosting {
             visited.extend(sight.screen.clone().filter(|screen| !visited.contains(screen)));
             let facts = Facts { sight, lines: seen.scene.text(), visited: &visited, answers: &[], verdicts: &[] };
             let is_finished = self.finish.as_ref().is_some_and(|finish| finish.holds(&facts) == Some(true));
-            let status = if is_finished { Status::Won } else { status(look.outcome) };
+            let status = if is_finished { Status::Won } else { look.outcome.into() };
 
             let errors = std::mem::take(&mut context.link.mailbox().errors);
             let mut turn = describe(&list, status, effect, context.summary.accepted, &errors);
@@ -167,14 +167,6 @@ impl Hosting {
     fn show(&self, turn: Turn) {
         // A gateway that has gone sends no pick, which ends the run.
         let _ = self.shown.send(turn);
-    }
-}
-
-fn status(outcome: Option<Outcome>) -> Status {
-    match outcome {
-        Some(Outcome::Won) => Status::Won,
-        Some(Outcome::Lost) => Status::Lost,
-        None => Status::Playing,
     }
 }
 

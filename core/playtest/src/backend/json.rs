@@ -47,12 +47,7 @@ impl Answer {
 
     /// What is public of it, and why each choice that is left out was. `ids` become those of the choices that stay.
     pub fn view(self, filter: &Filter, typed: &str, ids: &mut Vec<Value>) -> (View, Vec<String>) {
-        let status = match self.outcome {
-            _ if filter.is_finish(&self.text, typed) => Status::Won,
-            Some(Outcome::Won) => Status::Won,
-            Some(Outcome::Lost) => Status::Lost,
-            None => Status::Playing,
-        };
+        let status = if filter.is_finish(&self.text, typed) { Status::Won } else { self.outcome.into() };
         let public = |texts: Option<Vec<String>>| -> Vec<String> {
             texts.iter().flatten().map(|text| filter.public(text)).filter(|text| !text.is_empty()).collect()
         };

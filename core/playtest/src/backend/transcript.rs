@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use tapsight::overlay::text_outline;
-use tapsight::runs::{Recorder, RunFolder, frame_name};
+use tapsight::runs::{Logbook, RunFolder};
 use tapsight::text::TextLine;
 use tapsight::{
-    Action, Candidate, Choice, Chosen, Deed, Effect, Event, Image, Marks, MissionEnd, Origin, Pick, PixelFormat, Rect,
-    Result, Step, Stop, Summary, Time, Usage,
+    Action, Candidate, Choice, Chosen, Deed, Effect, Event, Image, Marks, Origin, Pick, PixelFormat, Rect, Result,
+    Step, Stop, Summary,
 };
 use tiny_skia::{Color, FillRule, Paint, Pixmap, Transform};
 
@@ -23,8 +23,7 @@ const CAPITALS: f32 = 11.0;
 
 pub struct Transcript {
     game: Box<dyn Backend>,
-    recorder: Recorder,
-    summary: Summary,
+    book: Logbook,
     started: Instant,
     /// The latest answer, and the same as the trace has it.
     latest: Turn,
@@ -34,25 +33,17 @@ pub struct Transcript {
 
 impl Transcript {
     pub fn new(game: Box<dyn Backend>, folder: RunFolder, first: &Turn) -> Result<Self> {
-        let recorder = Recorder::named(folder, NAME)?;
-        let (summary, started, latest, page) =
-            (Summary::default(), Instant::now(), Turn::default(), Default::default());
-        let mut transcript = Self { game, recorder, summary, started, latest, page, scenes: Vec::new() };
-        transcript.tell(&Event::Mission { name: NAME.into(), goal: GOAL.into(), attempt: 1 })?;
+        let (book, started) = (Logbook::begin(folder, NAME, GOAL)?, Instant::now());
+        let (latest, page, scenes) = Default::default();
+        let mut transcript = Self { game, book, started, latest, page, scenes };
         transcript.turn_to(first)?;
         Ok(transcript)
-    }
-
-    fn tell(&mut self, event: &Event) -> Result<()> {
-        self.summary.add(event);
-        Ok(self.recorder.event(event)?)
     }
 
     /// Stores the page of a turn. True where that is another than the last.
     fn turn_to(&mut self, turn: &Turn) -> Result<bool> {
         let (image, lines) = draw(&turn.view)?;
-        let frame = frame_name(&image);
-        self.recorder.frame(&frame, &image)?;
+        let frame = self.book.frame(&image)?;
         let known = self.scenes.iter().position(|scene| *scene == turn.detail.scene);
         self.scenes.extend(known.is_none().then(|| turn.detail.scene.clone()));
         self.page = tapsight::View {
@@ -66,7 +57,7 @@ impl Transcript {
         Ok(std::mem::replace(&mut self.latest, turn.clone()).detail.scene != turn.detail.scene)
     }
 
-    fn end(&mut self) -> Result<()> {
+    fn end(&mut self) -> Result<Summary> {
         let (stop, reason) = match self.latest.view.status {
             Status::Won => (Stop::Won, "the player finished".into()),
             Status::Lost => (Stop::Lost, "the game says that it is lost".into()),
@@ -74,10 +65,7 @@ impl Transcript {
             Status::Stopped => (Stop::Crashed, self.latest.detail.trouble.clone()),
             Status::Playing => (Stop::Interrupted, "the play ended before the game did".into()),
         };
-        let (passed, steps, frame) = (stop == Stop::Won, self.summary.steps, Some(self.page.frame.clone()));
-        let end = MissionEnd { name: NAME.into(), passed, stop, reason, steps, seconds: self.seconds(), frame };
-        self.tell(&Event::MissionEnd(end.clone()))?;
-        self.tell(&Event::End(Summary { passed, stop: Some(stop), reason: end.reason, ..self.summary.clone() }))
+        Ok(self.book.end(stop, reason, self.seconds(), Some(self.page.frame.clone()))?)
     }
 
     fn seconds(&self) -> f64 {
@@ -97,7 +85,7 @@ impl Backend for Transcript {
             labels.push(made.to_string());
             labels.len() - 1
         });
-        let actions = vec![Action::Text { text: labels[chosen].clone() }];
+        let action = Action::Text { text: labels[chosen].clone() };
         let candidate = |(label, id): (String, u32)| {
             let deed = Deed::Input { action: Action::Text { text: label.clone() } };
             Candidate { id, label, deed, rect: None, origin: Origin::Text, certainty: 1.0, removed: None }
@@ -109,22 +97,16 @@ impl Backend for Transcript {
             false => Effect::Nothing,
         };
         let notes = [turn.detail.trouble.as_str(), turn.detail.private["errors"].as_str().unwrap_or_default().trim()];
-        self.tell(&Event::Step(Box::new(Step {
-            number: self.summary.steps + 1,
-            at,
-            before,
+        let choice = Choice { by: Chosen::Host, pick: Pick::new(chosen as u32 + 1, reason) };
+        let step = Step {
             candidates: labels.into_iter().zip(1..).map(candidate).collect(),
-            advisories: Vec::new(),
-            choice: Some(Choice { by: Chosen::Host, pick: Pick::new(chosen as u32 + 1, reason) }),
-            actions,
             effect,
             after: self.page.frame.clone(),
-            changed: Vec::new(),
             notes: notes.into_iter().filter(|note| !note.is_empty()).map(String::from).collect(),
             seconds: ((self.seconds() - at) * 1000.0).round() / 1000.0,
-            time: Time::default(),
-            usage: Usage::default(),
-        })))?;
+            ..self.book.next_step(at, before, String::new(), action, choice)
+        };
+        self.book.event(&Event::Step(Box::new(step)))?;
         Ok(turn)
     }
 }

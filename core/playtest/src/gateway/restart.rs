@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use tapsight::Result;
-use tapsight::runs::{RunFolder, TRACE};
+use tapsight::runs::{EARLIER, RunFolder, TRACE};
 
 use super::Gateway;
 use crate::backend::{self, Opened};
@@ -128,7 +128,7 @@ fn difference(logged: &View, now: &View) -> String {
 
 /// A refused restart must leave the play's own trace in place, and not the part that was replayed.
 fn put_back(folder: &Path, had_trace: bool) {
-    let earlier = fs::read_dir(folder.join("earlier")).into_iter().flatten().flatten().map(|entry| entry.path()).max();
+    let earlier = fs::read_dir(folder.join(EARLIER)).into_iter().flatten().flatten().map(|entry| entry.path()).max();
     // At worst the trace stays where it was set aside.
     if let Some(earlier) = earlier.filter(|_| had_trace && RunFolder::create(Some(folder)).is_ok()) {
         for entry in fs::read_dir(&earlier).into_iter().flatten().flatten() {

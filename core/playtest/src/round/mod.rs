@@ -7,7 +7,6 @@ mod summary;
 mod verdict;
 
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::thread;
@@ -17,6 +16,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tapsight::Result;
 use tapsight::files::{read_within, write_whole};
+use tapsight::runs::next_numbered;
 
 pub use self::config::Config;
 pub use self::record::{Checked, Grade, verify};
@@ -59,18 +59,7 @@ impl Round {
     pub fn create(config: &Config, program: &Program) -> Result<Self> {
         config.check_players()?;
         config.build(program)?;
-        fs::create_dir_all(&config.out).map_err(|cause| unwritable(&config.out, cause))?;
-        let mut number = numbered(&config.out).last().map_or(0, |(number, _)| *number);
-        // Rounds that start together race for a number, and the loser takes the next.
-        let folder = loop {
-            number += 1;
-            let folder = config.out.join(format!("{number:04}"));
-            match fs::create_dir(&folder) {
-                Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {}
-                Err(cause) => return Err(unwritable(&folder, cause)),
-                Ok(()) => break folder,
-            }
-        };
+        let folder = next_numbered(&config.out).map_err(|cause| unwritable(&config.out, cause))?;
         let plan = Plan {
             version: VERSION,
             started: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64,

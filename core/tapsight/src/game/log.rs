@@ -3,42 +3,32 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use tapsight_runs::{REPORT, Recorder, RunFolder, frame_name};
+use tapsight_protocol::person::HIDDEN;
+use tapsight_runs::{Logbook, REPORT, RunFolder};
 
 use super::{Failure, Game};
 use crate::screen::changed_regions;
-use crate::{
-    Action, Candidate, Choice, Chosen, Deed, DeviceError, Effect, Event, Image, MissionEnd, Origin, Pick, Proof,
-    Result, Step, Stop, Summary, View,
-};
+use crate::{Action, Choice, Chosen, DeviceError, Effect, Event, Image, Pick, Proof, Result, Step, Stop, View};
 
 pub(super) struct Log {
-    recorder: Recorder,
+    book: Logbook,
     report: PathBuf,
-    name: String,
     began: Duration,
-    summary: Summary,
     /// The last step with its frame. Its effect is known from the next frame that is kept.
     open: Option<(Step, Image)>,
 }
 
 impl Log {
-    fn add(&mut self, event: Event) -> Result<()> {
-        self.summary.add(&event);
-        Ok(self.recorder.event(&event)?)
-    }
-
     /// Stores a frame, which ends the open step, and gives its name.
     fn keep(&mut self, image: &Image, now: Duration) -> Result<String> {
-        let name = frame_name(image);
-        self.recorder.frame(&name, image)?;
+        let name = self.book.frame(image)?;
         if let Some((mut step, before)) = self.open.take() {
             if before.frame().bounds() == image.frame().bounds() {
                 step.changed = changed_regions(&before.frame(), &image.frame());
             }
             step.effect = if name == step.before.frame { Effect::Nothing } else { Effect::Changed };
             (step.after, step.seconds) = (name.clone(), now.as_secs_f64() - step.at);
-            self.add(Event::Step(Box::new(step)))?;
+            self.book.event(&Event::Step(Box::new(step)))?;
         }
         Ok(name)
     }
@@ -46,27 +36,11 @@ impl Log {
     fn step(&mut self, image: Image, now: Duration, label: String, mut action: Action) -> Result<()> {
         let frame = self.keep(&image, now)?;
         if let Action::Text { text } = &mut action {
-            *text = "*".repeat(text.chars().count());
+            *text = HIDDEN.repeat(text.chars().count());
         }
-        let deed = Deed::Input { action: action.clone() };
-        let only = Candidate { id: 1, label, deed, rect: None, origin: Origin::Gesture, certainty: 1.0, removed: None };
-        let step = Step {
-            number: self.summary.steps + 1,
-            at: now.as_secs_f64(),
-            before: View { frame: frame.clone(), size: (image.width(), image.height()), ..View::default() },
-            candidates: vec![only],
-            advisories: Vec::new(),
-            choice: Some(Choice { by: Chosen::Host, pick: Pick::new(1, "the test says so") }),
-            actions: vec![action],
-            effect: Effect::Unknown,
-            after: frame,
-            changed: Vec::new(),
-            notes: Vec::new(),
-            seconds: 0.0,
-            time: Default::default(),
-            usage: Default::default(),
-        };
-        self.open = Some((step, image));
+        let before = View { frame, size: (image.width(), image.height()), ..View::default() };
+        let choice = Choice { by: Chosen::Host, pick: Pick::new(1, "the test says so") };
+        self.open = Some((self.book.next_step(now.as_secs_f64(), before, label, action, choice), image));
         Ok(())
     }
 }
@@ -77,10 +51,9 @@ impl Game {
     pub fn begin_report(&mut self, name: &str, folder: Option<&Path>) -> Result<()> {
         let folder = RunFolder::create(folder)?;
         let report = folder.path().join(REPORT);
-        let recorder = Recorder::named(folder, name)?;
-        let (began, summary) = (self.device.now(), Summary::default());
-        let log = self.log.insert(Log { recorder, report, name: name.into(), began, summary, open: None });
-        log.add(Event::Mission { name: name.into(), goal: "Do what the test says.".into(), attempt: 1 })
+        let book = Logbook::begin(folder, name, "Do what the test says.")?;
+        self.log = Some(Log { book, report, began: self.device.now(), open: None });
+        Ok(())
     }
 
     /// Ends that run with the screen as it is now, and gives its report. `failure` says why the test failed.
@@ -90,11 +63,8 @@ impl Game {
         let (image, now) = (self.device.capture().map(|frame| frame.to_image()).ok(), self.device.now());
         let image = image.or_else(|| Some(log.open.as_ref()?.1.clone()));
         let frame = image.map(|image| log.keep(&image, now)).transpose()?;
-        let (passed, reason) = (failure.is_none(), failure.unwrap_or("the test passed").to_owned());
-        let (stop, steps) = (if passed { Stop::Done } else { Stop::Failed }, log.summary.steps);
-        let (name, seconds) = (log.name.clone(), (now - log.began).as_secs_f64());
-        log.add(Event::MissionEnd(MissionEnd { name, passed, stop, reason: reason.clone(), steps, seconds, frame }))?;
-        log.add(Event::End(Summary { passed, stop: Some(stop), reason, ..log.summary.clone() }))?;
+        let (stop, reason) = failure.map_or((Stop::Done, "the test passed"), |why| (Stop::Failed, why));
+        log.book.end(stop, reason.into(), (now - log.began).as_secs_f64(), frame)?;
         Ok(Some(log.report))
     }
 
@@ -126,7 +96,7 @@ impl Game {
         };
         if let Some((log, image)) = self.log.as_mut().zip(image) {
             let frame = log.keep(image, self.device.now())?;
-            log.add(Event::Goal(Proof { condition, met: outcome.is_ok(), frame, step: log.summary.steps }))?;
+            log.book.event(&Event::Goal(Proof { condition, met: outcome.is_ok(), frame, step: log.book.steps() }))?;
         }
         outcome
     }

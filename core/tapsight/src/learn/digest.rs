@@ -5,7 +5,7 @@ use std::path::{self, Path};
 
 use serde::{Deserialize, Serialize};
 use tapsight_protocol::{Deed, Effect, Event, Step};
-use tapsight_runs::Trace;
+use tapsight_runs::{TRACE, Trace};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::skills::Find;
@@ -46,7 +46,7 @@ pub struct Move {
 
 impl Digest {
     pub fn read(folder: &Path) -> Result<Self> {
-        let (trace, file) = (Trace::read(folder)?, folder.join("trace.jsonl"));
+        let (trace, file) = (Trace::read(folder)?, folder.join(TRACE));
         let id = hash(&fs::read(&file).map_err(|cause| unreadable(&file, cause))?);
         let mut episodes: Vec<Episode> = Vec::new();
         for event in &trace.events {

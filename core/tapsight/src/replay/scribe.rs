@@ -6,13 +6,12 @@ use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use tapsight_protocol::person::HIDDEN;
-use tapsight_protocol::{Candidate, Choice, Chosen, Deed, Effect, Event, Input, Origin, Pick, Step, Summary, View};
-use tapsight_runs::{Recorder, RunFolder, frame_name};
+use tapsight_protocol::{Choice, Chosen, Effect, Event, Input, Pick, Step, Summary, View};
+use tapsight_runs::{Logbook, RunFolder};
 
 use crate::play::veil::Veil;
-use crate::{Action, Fingerprint, Image, MissionEnd, Point, Result, Stop, Time, Usage};
+use crate::{Action, Fingerprint, Image, Point, Result, Stop};
 
-const NAME: &str = "record";
 /// How many frames are kept. An input is told when it ends, and needs the frame from before it began.
 const FRAMES: usize = 16;
 /// A character's key that is down for less than this was typed. Any longer, and it would repeat in a field.
@@ -27,14 +26,13 @@ pub enum Message {
 }
 
 pub struct Scribe {
-    recorder: Recorder,
+    book: Logbook,
     keep_text: bool,
     /// Each frame that differs from the one before, with the time from which it was shown.
     frames: VecDeque<(Duration, Image)>,
     veil: Veil,
     /// The latest input with its frame, until the next one shows its effect.
     open: Option<(Input, View, Fingerprint)>,
-    summary: Summary,
     span: Option<(Duration, Duration)>,
 }
 
@@ -58,10 +56,8 @@ fn writes(action: &Action) -> bool {
 
 impl Scribe {
     pub fn new(folder: RunFolder, keep_text: bool) -> Result<Self> {
-        let mut recorder = Recorder::named(folder, NAME)?;
-        recorder.event(&Event::Mission { name: NAME.into(), goal: "Record a person's input.".into(), attempt: 1 })?;
-        let (frames, veil, summary) = Default::default();
-        Ok(Self { recorder, keep_text, frames, veil, open: None, summary, span: None })
+        let book = Logbook::begin(folder, "record", "Record a person's input.")?;
+        Ok(Self { book, keep_text, frames: VecDeque::new(), veil: Veil::default(), open: None, span: None })
     }
 
     pub fn run(mut self, messages: Receiver<Message>) -> Result<Summary> {
@@ -69,29 +65,13 @@ impl Scribe {
             match message {
                 Message::Frame(at, image, _ticket) => self.keep(at, image),
                 Message::Input(input) => self.take(input)?,
-                Message::Note(text) => self.event(Event::Note { text })?,
+                Message::Note(text) => self.book.event(&Event::Note { text })?,
             }
         }
         let (began, ended) = self.span.unwrap_or_default();
         let frame = self.store(ended, None)?.map(|(view, ..)| view.frame);
-        let (steps, seconds) = (self.summary.steps, (ended.saturating_sub(began)).as_secs_f64());
-        let (name, passed, stop, reason) = (NAME.into(), true, Stop::Done, format!("{steps} inputs recorded"));
-        self.event(Event::MissionEnd(MissionEnd {
-            name,
-            passed,
-            stop,
-            reason: reason.clone(),
-            steps,
-            seconds,
-            frame,
-        }))?;
-        self.event(Event::End(Summary { passed, stop: Some(stop), reason, ..self.summary.clone() }))?;
-        Ok(self.summary)
-    }
-
-    fn event(&mut self, event: Event) -> Result<()> {
-        self.summary.add(&event);
-        Ok(self.recorder.event(&event)?)
+        let reason = format!("{} inputs recorded", self.book.steps());
+        Ok(self.book.end(Stop::Done, reason, ended.saturating_sub(began).as_secs_f64(), frame)?)
     }
 
     /// Older frames are thinned out, so that a long drag still finds one from before it.
@@ -156,13 +136,12 @@ impl Scribe {
         let index = self.frames.iter().rposition(|(since, _)| *since <= at).unwrap_or_default();
         let Some(mut image) = self.frames.get(index).map(|(_, image)| image.clone()) else { return Ok(None) };
         self.veil.cover(&mut image, pressed);
-        let (frame, print) = (frame_name(&image), Fingerprint::new(&image.frame()));
-        self.recorder.frame(&frame, &image)?;
+        let (frame, print) = (self.book.frame(&image)?, Fingerprint::new(&image.frame()));
         let mut view = View { frame, size: (image.width(), image.height()), screen_id: 1, ..View::default() };
         if let Some((input, before, then)) = self.open.take() {
             view.screen_id = before.screen_id + u32::from(!then.same_screen(&print));
             let step = self.step(input, before, &view, at);
-            self.event(Event::Step(Box::new(step)))?;
+            self.book.event(&Event::Step(Box::new(step)))?;
         }
         Ok(Some((view, print, index)))
     }
@@ -171,30 +150,15 @@ impl Scribe {
         if let (Action::Text { text }, false) = (&mut action, self.keep_text) {
             *text = HIDDEN.repeat(text.chars().count());
         }
-        let (label, deed) = (action.to_string(), Deed::Input { action: action.clone() });
-        let candidate =
-            Candidate { id: 1, label, deed, rect: None, origin: Origin::Gesture, certainty: 1.0, removed: None };
+
         let effect = match () {
             _ if after.screen_id != before.screen_id => Effect::NewScreen,
             _ if after.frame != before.frame => Effect::Changed,
             _ => Effect::Nothing,
         };
         let seconds = |time: Duration| time.as_millis() as f64 / 1000.0;
-        Step {
-            number: self.summary.steps + 1,
-            at: seconds(at),
-            before,
-            candidates: vec![candidate],
-            advisories: Vec::new(),
-            choice: Some(Choice { by: Chosen::Person, pick: Pick::new(1, "") }),
-            actions: vec![action],
-            effect,
-            after: after.frame.clone(),
-            changed: Vec::new(),
-            notes: Vec::new(),
-            seconds: seconds(until.saturating_sub(at)),
-            time: Time::default(),
-            usage: Usage::default(),
-        }
+        let choice = Choice { by: Chosen::Person, pick: Pick::new(1, "") };
+        let step = self.book.next_step(seconds(at), before, action.to_string(), action, choice);
+        Step { effect, after: after.frame.clone(), seconds: seconds(until.saturating_sub(at)), ..step }
     }
 }

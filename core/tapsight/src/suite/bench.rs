@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use tapsight_agent::PlayOptions;
 use tapsight_pack::SuiteFile;
-use tapsight_runs::{REPORT, RunFolder};
+use tapsight_runs::{AUDIT, REPORT, RunFolder};
 
 use super::case::Case;
 use super::station::Station;
@@ -18,7 +18,7 @@ use crate::{AppState, Chooser, DeviceError, Error, Event, Fault, Player, Result,
 /// The folder, inside a try's, of its set-up's run.
 const SETUP: &str = "setup";
 /// Pages that say more than the inspector does, where a run leaves one.
-const OWN_PAGES: [&str; 1] = ["audit.html"];
+const OWN_PAGES: [&str; 1] = [AUDIT[0]];
 /// A crash log can be long, and the whole of it is in the trace.
 const LONGEST_REASON: usize = 2000;
 const BROKEN_OFF: &str = "the suite was ended while this case ran";
