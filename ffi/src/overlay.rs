@@ -40,9 +40,8 @@ pub unsafe extern "C" fn ts_hits_overlay(
 ) -> ts_status {
     make(out, || {
         // SAFETY: the header's contract.
-        let mut canvas = Canvas::new(&unsafe { ts_frame::view(frame, "frame") }?);
-        canvas.named_hits(&required(hits, "hits")?.named);
-        Ok(ts_image(canvas.finish()))
+        let (frame, hits) = (unsafe { ts_frame::view(frame, "frame") }?, required(hits, "hits")?);
+        Ok(ts_image(Canvas::draw(&frame, |canvas| canvas.named_hits(&hits.named))))
     })
 }
 

@@ -117,9 +117,8 @@ pub unsafe extern "C" fn ts_lines_overlay(
 ) -> ts_status {
     make(out, || {
         // SAFETY: the header's contract.
-        let mut canvas = Canvas::new(&unsafe { ts_frame::view(frame, "frame") }?);
-        canvas.text_lines(&required(lines, "lines")?.lines);
-        Ok(ts_image(canvas.finish()))
+        let (frame, lines) = (unsafe { ts_frame::view(frame, "frame") }?, required(lines, "lines")?);
+        Ok(ts_image(Canvas::draw(&frame, |canvas| canvas.text_lines(&lines.lines))))
     })
 }
 

@@ -1,9 +1,7 @@
 //! `tapsight audit`.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use tapsight::audit::{Audit, Decimal, Plan, Source};
 use tapsight::pack::Area;
@@ -11,8 +9,9 @@ use tapsight::runs::RunFolder;
 use tapsight::{Error, Result, Setup, load_pack};
 
 use crate::device::DeviceArgs;
-use crate::output::{note, print, print_json};
-use crate::play::{interruption, tell};
+use crate::host::tell;
+use crate::interrupt::Interrupt;
+use crate::output::{note, print_as};
 
 #[derive(clap::Args)]
 #[command(mut_arg("device", |device| device.required(false)))]
@@ -129,22 +128,19 @@ pub fn run(args: Args) -> Result<bool> {
     let findings = match args.device {
         None => audit.compare((!audit.needs_device()).then(folder).transpose()?.as_ref())?,
         Some(device) => {
-            let (interrupted, mut device) = (interruption(), device.connect()?);
+            let (interrupt, mut device) = (Interrupt::catch(), device.connect()?);
             audit.run(&mut *device, Setup { pack, folder: Some(folder()?), ..Setup::default() }, |event| {
                 event.into_iter().for_each(tell);
-                if interrupted.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                interrupt.flow()
             })?
         }
     };
     if findings.report.is_some() {
-        if args.json { print_json(&findings) } else { print(&findings) }?;
+        print_as(args.json, &findings, &findings)?;
     }
     findings
         .report
         .iter()
         .for_each(|page| note(format_args!("The report is {}, beside its CSV file.", page.display())));
-    match findings.summary.stop {
-        Some(stop) if stop.could_not_run() => Err(Error::CouldNotRun(findings.summary.reason)),
-        _ => Ok(findings.passed),
-    }
+    Error::of_run(&findings.summary).map_or(Ok(findings.passed), Err)
 }

@@ -1,14 +1,13 @@
 //! `tapsight compare`.
 
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 
 use tapsight::compare::{Options, compare, model};
 use tapsight::{Error, Result};
 
 use crate::game::{Rule, with_rules};
-use crate::output::{note, print, print_json};
-use crate::play::interruption;
+use crate::interrupt::Interrupt;
+use crate::output::{note, print_as};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,10 +45,10 @@ pub fn run(args: Args) -> Result<bool> {
     let models = names.iter().map(|spec| model(spec, args.model_url.as_deref(), args.model_timeout));
     let mut models = models.collect::<Result<Vec<_>>>()?;
     let rules = with_rules(Options::default().rules, &args.rules);
-    let (options, interrupted) =
-        (Options { repeats: args.repeats, frames: args.frames, rules, out: args.out }, interruption());
-    let result = compare(&args.sources, &mut models, &options, &mut || interrupted.load(Ordering::Relaxed))?;
-    if args.json { print_json(&result) } else { print(&result) }?;
+    let (options, interrupt) =
+        (Options { repeats: args.repeats, frames: args.frames, rules, out: args.out }, Interrupt::catch());
+    let result = compare(&args.sources, &mut models, &options, &mut || interrupt.is_set())?;
+    print_as(args.json, &result, &result)?;
     note(format_args!("Each answer is drawn on its frame in {}", result.folder.display()));
     if result.problems.is_empty() { Ok(true) } else { Err(Error::CouldNotRun(result.problems.join("; "))) }
 }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use tapsight::devices::{Adb, Desktop, Listed};
 use tapsight::{Device, Result, connect_with, files, read_capabilities};
 
+use crate::interrupt::Interrupt;
 use crate::output::{note, print, print_json};
-use crate::play::interruption;
 
 #[derive(clap::Args)]
 pub struct DeviceArgs {
@@ -78,7 +78,7 @@ pub fn list(args: &ListArgs) -> Result<bool> {
 
 pub fn capture(args: &CaptureArgs) -> Result<bool> {
     // The one capture goes on after Ctrl-C, so that a remote session is ended.
-    interruption();
+    Interrupt::catch();
     let mut device = args.device.connect()?;
     let frame = device.capture()?;
     files::save_png(&frame, &args.out)?;

@@ -61,9 +61,7 @@ fn find_one(args: &Args, frame: &Frame, options: &FindOptions) -> Result<bool> {
         None => lines(hits.iter().map(ToString::to_string)),
     };
     args.output.report(&Report { hits: &hits, near_miss }, text, || {
-        let mut canvas = Canvas::new(frame);
-        near_miss.iter().fold(canvas.hits(&hits), Canvas::near_miss);
-        canvas.finish()
+        Canvas::draw(frame, |canvas| near_miss.iter().fold(canvas.hits(&hits), Canvas::near_miss))
     })?;
     Ok(!hits.is_empty())
 }
@@ -71,26 +69,16 @@ fn find_one(args: &Args, frame: &Frame, options: &FindOptions) -> Result<bool> {
 fn find_any_pose(args: &Args, frame: &Frame) -> Result<bool> {
     let reference = files::load(&args.template)?;
     let hits = tapsight::identity::embedder()?.find(&reference.frame(), frame)?;
-    args.output.report(
-        &Report { hits: &hits, near_miss: None },
-        lines(hits.iter().map(ToString::to_string)),
-        || {
-            let mut canvas = Canvas::new(frame);
-            canvas.hits(&hits);
-            canvas.finish()
-        },
-    )?;
+    let (report, text) = (Report { hits: &hits, near_miss: None }, lines(hits.iter().map(ToString::to_string)));
+    args.output.report(&report, text, || Canvas::draw(frame, |canvas| canvas.hits(&hits)))?;
     Ok(!hits.is_empty())
 }
 
 fn find_set(args: &Args, frame: &Frame, options: &FindOptions) -> Result<bool> {
     let hits = load_templates(&args.template)?.find_all(frame, options)?;
     let text = lines(hits.iter().flat_map(|(name, hits)| hits.iter().map(move |hit| format!("{name}: {hit}"))));
-    args.output.report(&SetReport { templates: &hits }, text, || {
-        let mut canvas = Canvas::new(frame);
-        canvas.named_hits(&hits);
-        canvas.finish()
-    })?;
+    args.output
+        .report(&SetReport { templates: &hits }, text, || Canvas::draw(frame, |canvas| canvas.named_hits(&hits)))?;
     Ok(hits.values().any(|hits| !hits.is_empty()))
 }
 

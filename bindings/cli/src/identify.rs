@@ -64,9 +64,9 @@ pub fn identify(args: &IdentifyArgs) -> Result<bool> {
     let answers = answers.collect::<Result<Vec<_>>>()?;
     let lines: Vec<_> = answers.iter().map(|answer| format!("{} {}", answer.rect, answer.words())).collect();
     args.output.report(&json!({ "answers": answers }), lines.join("\n"), || {
-        let mut canvas = Canvas::new(&frame);
-        answers.iter().for_each(|answer| _ = canvas.answer(answer.rect, answer.found.as_ref()));
-        canvas.finish()
+        Canvas::draw(&frame, |canvas| {
+            answers.iter().fold(canvas, |canvas, it| canvas.answer(it.rect, it.found.as_ref()))
+        })
     })?;
     Ok(answers.iter().any(|answer| answer.found.is_some()))
 }
@@ -85,9 +85,7 @@ pub fn characters(args: &CharactersArgs) -> Result<bool> {
     args.registry.iter().try_for_each(|path| save_registry(&registry, path))?;
     let text = sightings.iter().map(ToString::to_string).reduce(|all, line| all + "\n" + &line);
     args.output.report(&json!({ "characters": sightings }), text.unwrap_or("no characters".into()), || {
-        let mut canvas = Canvas::new(&frame);
-        canvas.sightings(&sightings);
-        canvas.finish()
+        Canvas::draw(&frame, |canvas| canvas.sightings(&sightings))
     })?;
     Ok(!sightings.is_empty())
 }

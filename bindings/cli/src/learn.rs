@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use tapsight::learn::{DEFAULT_BANK, DEFAULT_FOLDER, Memory};
 use tapsight::{Chooser, Result};
 
-use crate::output::{note, print, print_json};
+use crate::output::{note, print, print_as};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,7 +49,7 @@ pub fn run(args: Args) -> Result<bool> {
     };
     let model = Chooser::named(args.model, args.model_url, None, false)?.into_model();
     let findings = memory.learn(&args.runs, args.pack.as_deref(), model, &mut || false)?;
-    if args.json { print_json(&findings) } else { print(&findings) }?;
+    print_as(args.json, &findings, &findings)?;
     note(format_args!("\nThis report is {}", findings.report.display()));
     if !findings.proposals.is_empty() {
         note("Nothing has changed. To make a change: tapsight learn --pack DIR --accept ID");

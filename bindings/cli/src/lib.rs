@@ -1,5 +1,6 @@
 //! The `tapsight` command as a library, which the Python wheel reuses. Each subcommand has a file.
 
+mod agent_args;
 mod audit;
 mod board;
 mod compare;
@@ -8,7 +9,9 @@ mod diff;
 mod doctor;
 mod find;
 mod game;
+mod host;
 mod identify;
+mod interrupt;
 mod learn;
 mod map;
 mod marks;

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use serde::Serialize;
 use tapsight::agent::PlayOptions;
 use tapsight::map::{NEW_PACK, Outline, Survey};
-use tapsight::runs::RunFolder;
-use tapsight::{Chooser, Player, Result, Setup, Summary, load_pack};
+use tapsight::{Player, Result, Setup, Summary, load_pack};
 
+use crate::agent_args::{AgentArgs, AskArgs, ModelArgs, ReportArgs};
 use crate::device::DeviceArgs;
-use crate::output::{print, print_json};
-use crate::play::{ModelArgs, ReportArgs, conclude, host, interruption, play};
+use crate::host::{conclude, host, play, tell};
+use crate::interrupt::Interrupt;
+use crate::output::print_as;
 
 #[derive(clap::Args)]
 pub struct ExploreArgs {
@@ -34,6 +35,8 @@ pub struct GotoArgs {
     walk: WalkArgs,
     #[command(flatten)]
     model: ModelArgs,
+    #[command(flatten)]
+    asking: AskArgs,
 }
 
 #[derive(clap::Args)]
@@ -43,24 +46,16 @@ struct WalkArgs {
     /// Stop after N steps, swaps included [default: 2000 for explore, and 500 for goto]
     #[arg(long, value_name = "N")]
     steps: Option<usize>,
-    /// Lift a guard: purchase, ad, destructive, developer, unread, or one of the pack's
-    #[arg(long, value_name = "GUARD", value_delimiter = ',')]
-    allow: Vec<String>,
-    /// Read no text, and so tap only templates, the game's elements, and close and back icons
-    #[arg(long)]
-    no_text: bool,
-    /// Find characters, which are not always taken for buttons
-    #[arg(long)]
-    characters: bool,
+    #[command(flatten)]
+    agent: AgentArgs,
     #[command(flatten)]
     report: ReportArgs,
 }
 
 impl WalkArgs {
     fn complete(&self, mut setup: Setup) -> Result<Setup> {
-        (setup.options.steps, setup.options.allow) = (self.steps, self.allow.clone());
-        let setup = setup.identifying(self.characters)?.exporting();
-        Ok(if self.no_text { setup } else { setup.reading_text() })
+        setup.options.steps = self.steps;
+        self.agent.complete(setup)
     }
 }
 
@@ -73,7 +68,7 @@ struct Explored<'a> {
 }
 
 pub fn explore(ExploreArgs { pack, walk }: ExploreArgs) -> Result<bool> {
-    let new_folder = || RunFolder::create(walk.report.out.as_deref());
+    let new_folder = || walk.report.new_folder();
     let (survey, folder) = match pack {
         Some(pack) => (Survey::open(pack)?, None),
         None => {
@@ -83,25 +78,22 @@ pub fn explore(ExploreArgs { pack, walk }: ExploreArgs) -> Result<bool> {
     };
     let mut player = Player { setup: walk.complete(survey.setup())?, ..Player::default() };
     player.check()?;
-    let interrupted = interruption();
+    let interrupt = Interrupt::catch();
     let mut device = walk.device.connect()?;
     let folder = folder.map_or_else(new_folder, Ok)?;
-    let summary = host(&mut player, &mut *device, &folder, &interrupted);
+    let summary = host(&mut player, &mut *device, &folder, &interrupt, tell);
     // What was found before a device failed is kept.
     let (outline, summary) = (survey.save()?, summary?);
-    match walk.report.json {
-        true => print_json(&Explored { summary: &summary, outline: &outline })?,
-        false => print(format_args!("{summary}\n{outline}"))?,
-    }
-    conclude(summary, &folder)
+    let explored = Explored { summary: &summary, outline: &outline };
+    print_as(walk.report.json, &explored, format_args!("{summary}\n{outline}"))?;
+    conclude(&summary, &folder)
 }
 
-pub fn goto(GotoArgs { target, pack, walk, model }: GotoArgs) -> Result<bool> {
-    let options = PlayOptions { tokens: model.max_tokens, crosshair: model.crosshair, ..PlayOptions::default() };
+pub fn goto(GotoArgs { target, pack, walk, model, asking }: GotoArgs) -> Result<bool> {
+    let options = PlayOptions { tokens: model.max_tokens, crosshair: asking.crosshair, ..PlayOptions::default() };
     let setup = walk.complete(Setup { options, pack: Arc::new(load_pack(pack)?), ..Setup::default() })?;
-    let chooser = Chooser::named(model.model, model.model_url, model.model_timeout, !model.no_images)?;
-    let player = Player { setup, chooser }.going_to(&target);
+    let mut player = Player { setup, chooser: model.chooser()? }.going_to(&target);
     player.check()?;
-    let interrupted = interruption();
-    play(player, &mut *walk.device.connect()?, &walk.report, &interrupted)
+    let interrupt = Interrupt::catch();
+    play(&mut player, &mut *walk.device.connect()?, &walk.report, &interrupt, tell)
 }

@@ -24,8 +24,13 @@ impl Output {
         if let Some(path) = &self.overlay {
             files::save_png(&overlay().frame(), path)?;
         }
-        if self.json { print_json(json) } else { print(text) }
+        print_as(self.json, json, text)
     }
+}
+
+/// Prints a result as JSON where that was asked for, and otherwise as text.
+pub fn print_as(is_json: bool, json: &impl Serialize, text: impl Display) -> Result<()> {
+    if is_json { print_json(json) } else { print(text) }
 }
 
 /// Prints a value as one line of JSON.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 use tapsight::{Error, Result};
 
-use crate::output::{print, print_json};
+use crate::output::{print, print_as, print_json};
 use crate::pack_test;
 
 #[derive(clap::Subcommand)]
@@ -45,9 +45,7 @@ pub fn run(command: &Command) -> Result<bool> {
         Command::Check { pack: path, json } => match tapsight::load_pack(path) {
             Ok(pack) if *json => print_json(&json!({"problems": [], "cut": 0, "pack": pack})).map(|()| true),
             Ok(pack) => print(format_args!("No problems: {pack}")).map(|()| true),
-            Err(Error::Pack { problems, .. }) if path.exists() => {
-                if *json { print_json(&problems) } else { print(problems) }.map(|()| false)
-            }
+            Err(Error::Pack { problems, .. }) if path.exists() => print_as(*json, &problems, &problems).map(|()| false),
             Err(error) => Err(error),
         },
     }

@@ -1,14 +1,13 @@
 //! `tapsight pack edit`.
 
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 
 use tapsight::editor::{Editor, Sources};
-use tapsight::{Result, Setup};
+use tapsight::{Result, default_text};
 
 use crate::device::DeviceArgs;
+use crate::interrupt::Interrupt;
 use crate::output::{note, print};
-use crate::play::interruption;
 
 #[derive(clap::Args)]
 #[group(id = "edit")]
@@ -31,13 +30,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<bool> {
-    let (editor, interrupted) = (Editor::new(&args.folder, &args.material, args.port.unwrap_or(0))?, interruption());
+    let (editor, interrupt) = (Editor::new(&args.folder, &args.material, args.port.unwrap_or(0))?, Interrupt::catch());
     let sources = Sources {
         device: args.live.as_ref().map(DeviceArgs::connect).transpose()?,
         app: args.live.as_ref().and_then(DeviceArgs::app),
-        text: Setup::default().reading_text().text.filter(|_| !args.no_text),
+        text: (!args.no_text).then(default_text),
     };
     print(editor.url())?;
     note(format_args!("Open that address in a browser to edit {}. Ctrl-C ends this.", args.folder.display()));
-    editor.serve(sources, || interrupted.load(Ordering::Relaxed)).map(|()| true)
+    editor.serve(sources, || interrupt.is_set()).map(|()| true)
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use tapsight::cases::{self, Options};
 use tapsight::text::ReadText;
-use tapsight::{Result, Setup, VisionError, connect, files, load_pack};
+use tapsight::{Result, VisionError, connect, default_text, files, load_pack};
 
-use crate::output::{print, print_json};
+use crate::output::{print, print_as};
 
 #[derive(clap::Args)]
 pub struct TestArgs {
@@ -53,7 +53,7 @@ struct Text {
 
 impl Text {
     fn reader(&self) -> Option<Arc<dyn ReadText>> {
-        Setup::default().reading_text().text.filter(|_| !self.no_text)
+        (!self.no_text).then(default_text)
     }
 }
 
@@ -68,7 +68,7 @@ pub fn test(args: &TestArgs) -> Result<bool> {
     if args.out.is_some() || !report.passed {
         report.save(args.out.as_deref())?;
     }
-    if args.json { print_json(&report) } else { print(&report) }.map(|()| report.passed)
+    print_as(args.json, &report, &report).map(|()| report.passed)
 }
 
 pub fn keep(args: &KeepArgs) -> Result<bool> {

@@ -6,8 +6,8 @@ use tapsight::pack::Condition;
 use tapsight::{Error, Result};
 use tapsight_playtest::{Config, Game, Program, Round, Summary, Verdict, play, relay, serve, verify};
 
-use crate::output::{note, print, print_json};
-use crate::play::interruption;
+use crate::interrupt::Interrupt;
+use crate::output::{note, print, print_as, print_json};
 
 #[derive(clap::Args)]
 pub struct GatewayArgs {
@@ -120,13 +120,13 @@ pub fn gateway(args: GatewayArgs, program: &Program) -> Result<bool> {
             ..Game::default()
         },
     };
-    serve(&game, &args.out, program, &interruption()).map(|()| true)
+    serve(&game, &args.out, program, &Interrupt::catch().0).map(|()| true)
 }
 
 pub fn run(command: Command, program: &Program) -> Result<bool> {
     let go = |round: &Round, config: &Config, output: &Output| {
         note(format_args!("Playing the round in {}.", round.folder().display()));
-        let summary = round.play(config, program, &interruption(), &|line: &str| note(line))?;
+        let summary = round.play(config, program, &Interrupt::catch().0, &|line: &str| note(line))?;
         show(round, &summary, output).and_then(|()| status(&summary))
     };
     match command {
@@ -159,7 +159,7 @@ pub fn run(command: Command, program: &Program) -> Result<bool> {
 }
 
 fn show(round: &Round, summary: &Summary, output: &Output) -> Result<()> {
-    if output.json { print_json(summary) } else { print(summary) }?;
+    print_as(output.json, summary, summary)?;
     note(format_args!("The summary is {}, from which each play opens in the inspector.", round.page().display()));
     Ok(())
 }

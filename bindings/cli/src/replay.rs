@@ -3,17 +3,18 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use tapsight::agent::PlayOptions;
 use tapsight::replay::{self, MakeOptions, Script};
 use tapsight::runs::RunFolder;
-use tapsight::{Chooser, Player, Result, Setup, load_pack};
+use tapsight::{Player, Result, Setup, default_text, load_pack};
 
+use crate::agent_args::{ModelArgs, ReportArgs};
 use crate::device::DeviceArgs;
-use crate::output::{note, print, print_json};
-use crate::play::{ModelArgs, ReportArgs, conclude, host, interruption};
+use crate::host::{conclude, host, tell};
+use crate::interrupt::Interrupt;
+use crate::output::{note, print, print_as};
 
 #[derive(clap::Args)]
 pub struct RecordArgs {
@@ -86,7 +87,7 @@ pub struct ReplayArgs {
 
 pub fn record(args: &RecordArgs) -> Result<bool> {
     let limit = args.seconds.map(|seconds| tapsight::screen::seconds(seconds, "--seconds")).transpose()?;
-    let interrupted = interruption();
+    let interrupt = Interrupt::catch();
     let (mut device, mut began, mut path) = (args.device.connect()?, None, PathBuf::new());
     let folder = || Ok(RunFolder::create(args.out.as_deref()).inspect(|folder| path = folder.path().into())?);
     let summary = replay::record(&mut *device, folder, args.keep_text, |presses| {
@@ -95,7 +96,7 @@ pub fn record(args: &RecordArgs) -> Result<bool> {
             Instant::now()
         });
         presses.iter().for_each(|press| note(&press.action));
-        let is_over = interrupted.load(Ordering::Relaxed) || limit.is_some_and(|limit| began.elapsed() >= limit);
+        let is_over = interrupt.is_set() || limit.is_some_and(|limit| began.elapsed() >= limit);
         if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
     print(format_args!("{} in {}", summary.reason, path.display()))?;
@@ -104,11 +105,11 @@ pub fn record(args: &RecordArgs) -> Result<bool> {
 }
 
 pub fn script(args: ScriptArgs) -> Result<bool> {
-    let text = Setup::default().reading_text().text.filter(|_| !args.no_text);
+    let text = (!args.no_text).then(default_text);
     let options =
         MakeOptions { allow: args.allow, variables: args.variables, pack: args.pack, text, force: args.force };
     let made = replay::make_script(&args.run, &args.out, &options)?;
-    if args.json { print_json(&made) } else { print(format_args!("{}: {made}", args.out.display())) }.map(|()| true)
+    print_as(args.json, &made, format_args!("{}: {made}", args.out.display())).map(|()| true)
 }
 
 pub fn replay(args: ReplayArgs) -> Result<bool> {
@@ -119,16 +120,15 @@ pub fn replay(args: ReplayArgs) -> Result<bool> {
     let variables = args.variables.iter().map(split).collect::<Result<_, _>>()?;
     let (model, pack) = (args.model, Arc::new(args.pack.map(load_pack).transpose()?.unwrap_or_default()));
     let options = PlayOptions { tokens: model.max_tokens, allow: args.allow, ..PlayOptions::default() };
-    let setup = Setup { options, pack, ..Setup::default() };
-    let setup = if args.no_text { setup } else { setup.reading_text() };
+    let text = (!args.no_text).then(default_text);
+    let setup = Setup { options, pack, text: text.clone(), ..Setup::default() };
     let setup = setup.replaying(Script::load(&args.file)?, &variables)?.exporting();
-    let chooser = Chooser::named(model.model, model.model_url, model.model_timeout, !model.no_images)?;
-    let (text, mut player) = (setup.text.clone(), Player { setup, chooser });
+    let mut player = Player { setup, chooser: model.chooser()? };
     player.check()?;
-    let interrupted = interruption();
-    let (mut device, folder) = (args.device.connect()?, RunFolder::create(args.report.out.as_deref())?);
-    let summary = host(&mut player, &mut *device, &folder, &interrupted)?;
-    if args.report.json { print_json(&summary) } else { print(&summary) }?;
+    let interrupt = Interrupt::catch();
+    let (mut device, folder) = (args.device.connect()?, args.report.new_folder()?);
+    let summary = host(&mut player, &mut *device, &folder, &interrupt, tell)?;
+    print_as(args.report.json, &summary, &summary)?;
     let replayed = summary.replay.clone().unwrap_or_default();
     for heal in &replayed.healed {
         let kind = if heal.popup { "pop-up" } else { "step" };
@@ -142,5 +142,5 @@ pub fn replay(args: ReplayArgs) -> Result<bool> {
         }
         false => note("The script is unchanged. --update takes the heals into it."),
     }
-    conclude(summary, &folder)
+    conclude(&summary, &folder)
 }

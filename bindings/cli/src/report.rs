@@ -2,15 +2,14 @@
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 
 use tapsight::inspect::{ALL_STEPS, Watch, save_gif, save_single_file};
 use tapsight::runs::{ANIMATION, SINGLE_FILE, TRACE, rebuild_report};
 use tapsight::suite::{INDEX, RESULTS, Results, merge};
 use tapsight::{Result, VisionError};
 
+use crate::interrupt::Interrupt;
 use crate::output::{note, print};
-use crate::play::interruption;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -69,11 +68,11 @@ pub fn run(args: Args) -> Result<bool> {
 }
 
 pub fn watch(args: &WatchArgs) -> Result<bool> {
-    let (watch, interrupted) = (Watch::new(&args.run, args.port.unwrap_or(0))?, interruption());
+    let (watch, interrupt) = (Watch::new(&args.run, args.port.unwrap_or(0))?, Interrupt::catch());
     print(watch.url())?;
     let doing = if args.run.join(TRACE).exists() { "Following the run" } else { "Waiting for a run" };
     note(format_args!("{doing} in {}. Ctrl-C ends this, and not the run.", args.run.display()));
-    watch.serve(|| interrupted.load(Ordering::Relaxed)).map(|()| true)
+    watch.serve(|| interrupt.is_set()).map(|()| true)
 }
 
 fn step_range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {

@@ -1,20 +1,19 @@
 //! `tapsight exec` and `tapsight roam`.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use tapsight::agent::PlayOptions;
 use tapsight::learn::{DEFAULT_FOLDER, Memory};
-use tapsight::runs::RunFolder;
 use tapsight::screen::seconds;
 use tapsight::script::{self, Limits, Roam, Script};
-use tapsight::{Chooser, Event, Player, Result, Setup, load_pack};
+use tapsight::{Event, Player, Result, Setup, load_pack};
 
+use crate::agent_args::{ModelArgs, ReportArgs};
 use crate::device::DeviceArgs;
-use crate::output::{note, print, print_json};
-use crate::play::{ReportArgs, conclude, interruption, tell};
+use crate::host::{play, tell};
+use crate::interrupt::Interrupt;
+use crate::output::{note, print};
 
 #[derive(clap::Args)]
 pub struct ExecArgs {
@@ -69,24 +68,9 @@ struct Common {
     max_calls: usize,
     #[command(flatten)]
     report: ReportArgs,
-    /// The model's name at its provider
-    #[arg(long, value_name = "NAME", help_heading = MODEL)]
-    model: Option<String>,
-    /// An OpenAI-compatible server, as in http://localhost:8080/v1
-    #[arg(long, value_name = "URL", help_heading = MODEL)]
-    model_url: Option<String>,
-    /// Seconds to wait for an answer
-    #[arg(long, value_name = "SECONDS", help_heading = MODEL)]
-    model_timeout: Option<f64>,
-    /// Send words alone, with no picture
-    #[arg(long, help_heading = MODEL)]
-    no_images: bool,
-    /// Give up before the run passes this many tokens
-    #[arg(long, value_name = "N", default_value_t = PlayOptions::default().tokens, help_heading = MODEL)]
-    max_tokens: u64,
+    #[command(flatten)]
+    model: ModelArgs,
 }
-
-const MODEL: &str = "A model (with none, no frame leaves the machine)";
 
 impl Common {
     fn limits(&self) -> Result<Limits> {
@@ -94,32 +78,25 @@ impl Common {
     }
 
     fn player(&self) -> Result<Player<'static>> {
-        let options = PlayOptions { tokens: self.max_tokens, allow: self.allow.clone(), ..PlayOptions::default() };
+        let options =
+            PlayOptions { tokens: self.model.max_tokens, allow: self.allow.clone(), ..PlayOptions::default() };
         let pack = Arc::new(self.pack.as_ref().map(load_pack).transpose()?.unwrap_or_default());
         let setup = Setup { options, pack, ..Setup::default() }.identifying(false)?.reading_text().exporting();
-        let chooser = Chooser::named(self.model.clone(), self.model_url.clone(), self.model_timeout, !self.no_images)?;
-        Ok(Player { setup, chooser })
+        Ok(Player { setup, chooser: self.model.chooser()? })
     }
 
     /// Runs on the device. What scripts print goes to the standard output, unless that is kept for JSON.
     fn run(&self, player: &mut Player<'_>) -> Result<bool> {
         player.check()?;
-        let interrupted = interruption();
-        let (mut device, folder) = (self.device.connect()?, RunFolder::create(self.report.out.as_deref())?);
-        player.setup.folder = Some(folder.clone());
-        let summary = player.run(&mut *device, |event| {
-            match event {
-                Some(Event::Script(script)) if !self.report.json => {
-                    // The run goes on with no one to read it.
-                    let _ = script.output.iter().try_for_each(print);
-                    note(script);
-                }
-                event => event.into_iter().for_each(tell),
+        let interrupt = Interrupt::catch();
+        play(player, &mut *self.device.connect()?, &self.report, &interrupt, |event| match event {
+            Event::Script(script) if !self.report.json => {
+                // The run goes on with no one to read it.
+                let _ = script.output.iter().try_for_each(print);
+                note(script);
             }
-            if interrupted.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })?;
-        if self.report.json { print_json(&summary) } else { print(&summary) }?;
-        conclude(summary, &folder)
+            event => tell(event),
+        })
     }
 }
 
@@ -132,12 +109,10 @@ pub fn exec(args: &ExecArgs) -> Result<bool> {
 
 pub fn roam(args: RoamArgs) -> Result<bool> {
     let RoamArgs { goal, task: tasks, tasks: most_tasks, repairs, steps, memory: folder, common } = args;
-    let (mut player, memory) = (common.player()?, Memory::new(&folder));
-    let mut roam = Roam { goal, tasks, most_tasks, repairs, limits: common.limits()?, ..Roam::default() };
-    memory.recall(&player.setup.pack, &mut roam)?;
-    roam.vet(&player.setup.pack, matches!(player.chooser, Chooser::Model(_)))?;
+    let (player, memory) = (common.player()?, Memory::new(&folder));
+    let roam = Roam { goal, tasks, most_tasks, repairs, limits: common.limits()?, ..Roam::default() };
+    let mut player = player.roaming(roam, &memory)?;
     player.setup.options.steps = steps;
-    player.setup.behaviour = Some(Arc::new(roam));
     let passed = common.run(&mut player);
     let Some(run) = &player.setup.folder else { return passed };
     // What was learnt before a failure is worth keeping too, and the failure is the news.

@@ -1,15 +1,15 @@
 //! `tapsight test`, and `tapsight report --merge`.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 
 use tapsight::runs::JUNIT;
 use tapsight::suite::{INDEX, Options, Progress, Results, Shard, Suite, Verdict};
 use tapsight::{Error, Result};
 
-use crate::output::{note, print, print_json};
-use crate::play::{ModelArgs, interruption, tell};
+use crate::agent_args::{AskArgs, ModelArgs};
+use crate::host::tell;
+use crate::interrupt::Interrupt;
+use crate::output::{note, print, print_as};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,6 +56,8 @@ pub struct Args {
     verbose: bool,
     #[command(flatten)]
     model: ModelArgs,
+    #[command(flatten)]
+    asking: AskArgs,
 }
 
 pub fn run(args: Args) -> Result<bool> {
@@ -76,11 +78,11 @@ pub fn run(args: Args) -> Result<bool> {
         model_url: model.model_url,
         model_timeout: model.model_timeout,
         images: Some(!model.no_images),
-        ask: model.ask,
+        ask: args.asking.ask,
         max_tokens: Some(model.max_tokens),
-        crosshair: model.crosshair,
+        crosshair: args.asking.crosshair,
     };
-    let (suite, interrupted) = (Suite::load(&args.suite)?, interruption());
+    let (suite, interrupt) = (Suite::load(&args.suite)?, Interrupt::catch());
     let results = suite.run(&options, |progress| {
         match progress {
             Progress::Event(event) if args.verbose => tell(event),
@@ -89,14 +91,14 @@ pub fn run(args: Args) -> Result<bool> {
             Progress::Done(case) => drop(print(case)),
             _ => {}
         }
-        if interrupted.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        interrupt.flow()
     })?;
     conclude(&results, args.json)
 }
 
 /// Prints the totals. The exit status is that of the worst case.
 pub fn conclude(results: &Results, json: bool) -> Result<bool> {
-    if json { print_json(results) } else { print(format_args!("{}: {results}", results.suite)) }?;
+    print_as(json, results, format_args!("{}: {results}", results.suite))?;
     results.notes.iter().for_each(|text| note(format_args!("note: {text}")));
     note(format_args!("The index is {}, beside {JUNIT}.", results.folder.join(INDEX).display()));
     match results.verdict {

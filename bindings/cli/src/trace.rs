@@ -6,8 +6,8 @@ use std::sync::Arc;
 use tapsight::runs::{Trace, decide_again};
 use tapsight::{Result, load_pack};
 
+use crate::host::tell;
 use crate::output::{print, print_json};
-use crate::play::tell;
 
 #[derive(clap::Args)]
 pub struct Args {

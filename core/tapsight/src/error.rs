@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{DeviceError, VisionError};
+use crate::{DeviceError, Summary, VisionError};
 
 /// Anything that can go wrong. Its text names the file or device, and the cause.
 #[derive(Debug, thiserror::Error)]
@@ -73,6 +73,11 @@ impl Error {
             Self::Device(_) | Self::CouldNotRun(_) => Fault::Device,
             Self::Write { .. } | Self::Run(_) => Fault::Output,
         }
+    }
+
+    /// The error of a run that could not be made, which is not the same as one that failed.
+    pub fn of_run(summary: &Summary) -> Option<Self> {
+        summary.stop.filter(|stop| stop.could_not_run()).map(|_| Self::CouldNotRun(summary.reason.clone()))
     }
 
     pub(crate) fn write(path: impl Into<PathBuf>, cause: impl ToString) -> Self {

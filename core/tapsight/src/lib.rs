@@ -54,6 +54,8 @@ pub use export::Collector;
 #[cfg(feature = "devices")]
 pub use game::{Failure, Found, Game, Miss, Target, Wanted};
 pub use packs::{load_pack, new_pack, pack_from_files, pack_from_zip};
+#[cfg(feature = "models")]
+pub use play::default_text;
 #[cfg(feature = "sample")]
 pub use play::demo_setup;
 pub use play::{

@@ -13,7 +13,7 @@ use tapsight::pack::{Condition, Facts, Mission};
 use tapsight::runs::RunFolder;
 use tapsight::{
     Choice, Chooser, Chosen, Effect, Offer, Origin, Pick, Player, Remover, Result, Setup, Stop, Summary, connect_with,
-    draw_for_model, read_capabilities,
+    default_text, draw_for_model, read_capabilities,
 };
 
 use super::filter::scrub;
@@ -36,11 +36,11 @@ pub fn open(game: &Game, folder: Option<RunFolder>) -> Result<Opened> {
         options: PlayOptions { allow: game.allow.clone(), ..PlayOptions::default() },
         behaviour: Some(Arc::new(Hosting { finish: game.finish.clone(), shown })),
         pack: Arc::new(game.load_pack()?),
+        text: game.read_text.then(default_text),
         folder,
         ..Setup::default()
-    };
-    let setup = setup.identifying(false)?;
-    let setup = if game.read_text { setup.reading_text() } else { setup };
+    }
+    .identifying(false)?;
     let from_base = |given: &String| match given.contains('{') {
         true => read_capabilities(given),
         false => read_capabilities(&game.base.join(given).to_string_lossy()),

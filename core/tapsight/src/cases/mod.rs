@@ -16,7 +16,7 @@ pub use self::stored::Kept;
 use self::stored::{Case, Spot};
 pub(crate) use self::stored::{Expected, board_yaml, name_of, quoted};
 use crate::error::bad_input;
-use crate::pack::{Named, Pack, VERSION, WrittenBoard};
+use crate::pack::{Named, Pack, Sight, VERSION, WrittenBoard};
 use crate::text::ReadText;
 use crate::{Fingerprint, Frame, Image, Result, files, load_pack, runs, threads};
 
@@ -42,7 +42,12 @@ pub fn keep(pack: &Arc<Pack>, frame: &Frame<'_>, name: Option<&str>, text: Optio
     Ok(Kept::new(stored::FOLDER, name, frame, expected(pack, frame, text)?.to_yaml()))
 }
 
-/// What `pack` sees in `frame` now.
+/// What `pack` makes of one frame: its screen, templates, counters and goals.
+pub fn see(pack: &Arc<Pack>, frame: &Frame<'_>, text: Option<&dyn ReadText>) -> Result<Sight> {
+    look(pack, frame, text).map(|looked| looked.sight)
+}
+
+/// What a case would expect of `frame` now.
 pub(crate) fn expected(pack: &Arc<Pack>, frame: &Frame<'_>, text: Option<&dyn ReadText>) -> Result<Expected> {
     let text = text.filter(|_| pack.reads_text());
     let Looked { hits, sight, board } = look(pack, frame, text)?;

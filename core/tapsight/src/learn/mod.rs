@@ -171,6 +171,17 @@ impl Memory {
     }
 }
 
+#[cfg(feature = "script")]
+impl crate::Player<'_> {
+    /// The same, set to `roam` with what `memory` has learnt. It is refused where that needs a model and there is none.
+    pub fn roaming(mut self, mut roam: crate::script::Roam, memory: &Memory) -> Result<Self> {
+        memory.recall(&self.setup.pack, &mut roam)?;
+        roam.vet(&self.setup.pack, matches!(self.chooser, crate::Chooser::Model(_)))?;
+        self.setup.behaviour = Some(std::sync::Arc::new(roam));
+        Ok(self)
+    }
+}
+
 /// All that comes from a screen or a model is indented, so that Markdown shows it as it is.
 impl fmt::Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

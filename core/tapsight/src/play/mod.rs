@@ -17,6 +17,8 @@ mod worker;
 #[cfg(feature = "sample")]
 pub use demo::demo_setup;
 pub use drawing::{draw_step, for_model as draw_for_model};
+#[cfg(feature = "models")]
+pub use parts::default_text;
 pub use perceiver::Supplied;
 pub use player::{Chooser, Player};
 pub use session::{Session, Setup};

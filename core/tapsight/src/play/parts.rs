@@ -5,11 +5,17 @@ use tapsight_protocol::Model;
 use super::{Chooser, Setup};
 use crate::Result;
 
+/// The default OCR, which is loaded when text is first read.
+#[cfg(feature = "models")]
+pub fn default_text() -> std::sync::Arc<dyn crate::text::ReadText> {
+    std::sync::Arc::new(on_demand::Text)
+}
+
 impl Setup {
-    /// The same with the default OCR, which is loaded when text is first read.
+    /// The same with the [`default_text`].
     #[cfg(feature = "models")]
     pub fn reading_text(self) -> Self {
-        Self { text: Some(std::sync::Arc::new(on_demand::Text)), ..self }
+        Self { text: Some(default_text()), ..self }
     }
 
     /// The same with the default embedder, which is loaded when a replay first needs it. A run that reads no text
