@@ -1,17 +1,16 @@
 //! Auditing a list.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use tapsight::audit::{Audit, Plan, Status};
-use tapsight::runs::RunFolder;
 use tapsight::{Device, Error, Setup};
 
 use crate::errors::{InputError, OrRaise};
-use crate::pack::plain;
-use crate::play::{DeviceArg, pack_arg};
+use crate::host::{DeviceArg, new_folder, pack_arg};
+use crate::interrupt::Raised;
+use crate::json::{plain, value_of};
 
 /// Reads every row of the list on a device, and compares it with a `master` file in CSV, XLSX or JSON.
 ///
@@ -33,21 +32,15 @@ fn audit(
     save: bool,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Findings> {
-    let json = |value: &Bound<'_, PyAny>| {
-        let keywords = PyDict::new(py);
-        keywords.set_item("default", py.import("os")?.getattr("fspath")?)?;
-        let text: String = py.import("json")?.call_method("dumps", (value,), Some(&keywords))?.extract()?;
-        serde_json::from_str::<serde_json::Value>(&text).map_err(|cause| InputError::new_err(cause.to_string()))
-    };
     let mut given = serde_json::Map::new();
     for (name, value) in options.into_iter().flatten().filter(|(_, value)| !value.is_none()) {
-        let (name, value) = (name.extract::<String>()?, json(&value)?);
+        let (name, value) = (name.extract::<String>()?, value_of(&value)?);
         let is_one = matches!(&*name, "key" | "fields" | "allow") && value.is_string();
         given.insert(name.trim_end_matches('_').into(), if is_one { vec![value].into() } else { value });
     }
     let given: Plan = serde_json::from_value(given.into()).map_err(|cause| InputError::new_err(cause.to_string()))?;
     let path = rows.as_ref().and_then(|rows| rows.extract::<PathBuf>().ok());
-    let told = rows.filter(|_| path.is_none()).map(|rows| json(&rows)).transpose()?;
+    let told = rows.filter(|_| path.is_none()).map(|rows| value_of(&rows)).transpose()?;
     let audit = py.detach(|| {
         let plan =
             file.map(Plan::load).transpose()?.unwrap_or_default().overruled_by(Plan { master, rows: path, ..given });
@@ -57,27 +50,18 @@ fn audit(
         }
     });
     let audit = audit.or_raise()?;
-    let folder = || save.then(|| RunFolder::create(out.as_deref())).transpose().or_raise();
+    let folder = || new_folder(out.as_deref(), save);
     let Some(device) = device else {
         let folder = if audit.needs_device() { None } else { folder()? };
         return py.detach(|| audit.compare(folder.as_ref())).or_raise().map(Findings);
     };
     let pack = pack_arg(pack)?;
     let run = |device: &mut dyn Device| {
-        let (setup, mut raised) = (Setup { pack, folder: folder()?, ..Setup::default() }, Ok(()));
-        let findings = py.detach(|| {
-            audit.run(device, setup, |_| {
-                raised = std::mem::replace(&mut raised, Ok(())).and_then(|()| Python::attach(|py| py.check_signals()));
-                if raised.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            })
-        });
-        raised.and(findings.or_raise())
+        let (setup, raised) = (Setup { pack, folder: folder()?, ..Setup::default() }, Raised::default());
+        raised.or(py, py.detach(|| audit.run(device, setup, |_| raised.signals())))
     };
     let findings = device.lend(py, run)?;
-    match findings.summary.stop {
-        Some(stop) if stop.could_not_run() => Err(Error::CouldNotRun(findings.summary.reason)).or_raise(),
-        _ => Ok(Findings(findings)),
-    }
+    Error::of_run(&findings.summary).map_or(Ok(Findings(findings)), Err).or_raise()
 }
 
 /// What an audit found. It is true where it passed.

@@ -12,7 +12,7 @@ use tapsight::{BoardReport, Lattice, Place};
 use crate::errors::{InputError, OrRaise, in_range};
 use crate::geometry::{BoxTuple, box_tuple};
 use crate::image_arg::ImageArg;
-use crate::pack::plain;
+use crate::json::plain;
 use crate::picture::Picture;
 use crate::swaps::{GoalKey, Rules, Swap, goals_on};
 

@@ -1,4 +1,4 @@
-//! The library's errors as Python's exceptions, which `errors.py` declares.
+//! The library's errors as Python's exceptions, which `errors.py` declares, and the checks that arguments share.
 
 use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
@@ -40,4 +40,14 @@ pub fn in_range<'py, T: FromPyObjectOwned<'py>>(argument: &Bound<'py, PyAny>) ->
             error
         }
     })
+}
+
+/// The seconds for which a key is held, as an action has them.
+pub fn milliseconds(seconds: f64, name: &str) -> PyResult<u32> {
+    Ok(tapsight::screen::seconds(seconds, name).or_raise()?.as_millis().try_into().unwrap_or(u32::MAX))
+}
+
+/// The same exception, about the item of a mapping that is called `name`.
+pub fn blame(py: Python<'_>, name: &str, error: PyErr) -> PyErr {
+    PyErr::from_type(error.get_type(py), format!("{name}: {}", error.value(py)))
 }

@@ -8,6 +8,7 @@ use tapsight::screen;
 
 use crate::errors::OrRaise;
 use crate::image_arg::ImageArg;
+use crate::json::plain;
 
 /// What is kept of an image in order to know its screen again.
 #[pyfunction]
@@ -120,8 +121,7 @@ impl Comparison {
     /// What was measured, by name.
     #[getter]
     fn evidence<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let json = serde_json::to_string(&self.0.evidence).expect("evidence is plain data");
-        py.import("json")?.call_method1("loads", (json,))
+        plain(py, &self.0.evidence)
     }
 
     fn __bool__(&self) -> bool {

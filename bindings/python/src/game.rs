@@ -4,17 +4,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::PyDict;
 use tapsight::screen::seconds;
-use tapsight::{Action, AppState, Chooser, Failure, PixelFormat, Point, Target, Wanted};
+use tapsight::{Action, AppState, Chooser, Failure, PixelFormat, Point};
 
-use crate::errors::{DeviceError, InputError, OrRaise, in_range};
-use crate::geometry::{BoxArg, BoxTuple, box_tuple};
-use crate::pack::plain;
+use crate::errors::{DeviceError, OrRaise, milliseconds};
+use crate::json::{dumps, plain};
 use crate::picture::Picture;
 use crate::script::{self, ScreenElement};
 use crate::shared::Shared;
-use crate::templates::Template;
+use crate::target::{Found, aim, aimed};
 
 pyo3::import_exception!(tapsight.errors, GuardError);
 pyo3::import_exception!(tapsight.errors, ScreenError);
@@ -47,7 +46,7 @@ fn connect(
     let timeout = timeout.map(|timeout| seconds(timeout, "timeout")).transpose().or_raise()?;
     let as_text = |given: Bound<'_, PyAny>| match given.extract::<PathBuf>() {
         Ok(text) => Ok(text.to_string_lossy().into_owned()),
-        Err(_) => py.import("json")?.call_method1("dumps", (given,))?.extract::<String>(),
+        Err(_) => dumps(&given),
     };
     let capabilities = capabilities.map(as_text).transpose()?;
     let capabilities = capabilities.as_deref().map(tapsight::read_capabilities).transpose().or_raise()?;
@@ -103,45 +102,6 @@ impl Game {
 
 fn closed() -> PyErr {
     DeviceError::new_err("the game is closed, or is being played")
-}
-
-fn wanted(given: &Bound<'_, PyAny>) -> PyResult<Wanted> {
-    if let Ok(text) = given.cast::<PyString>() {
-        let text = text.to_cow()?;
-        return given.py().detach(|| Wanted::named(&text)).or_raise();
-    }
-    if let Ok(found) = given.cast::<Found>() {
-        return Ok(Wanted::Point(found.get().0.rect.center()));
-    }
-    if let Ok(element) = given.cast::<ScreenElement>() {
-        return Ok(Wanted::Point(element.get().0.center()));
-    }
-    if let Ok(template) = given.cast::<Template>() {
-        return Ok(Wanted::Template(template.get().0.clone()));
-    }
-    match given.extract::<[f32; 2]>() {
-        Ok([x, y]) => Ok(Wanted::Point(Point { x, y })),
-        Err(_) => Ok(Wanted::Template(Template::new(given.py(), given.extract()?)?.0)),
-    }
-}
-
-fn aimed(given: &Bound<'_, PyAny>, options: Option<&Bound<'_, PyDict>>) -> PyResult<Target> {
-    let mut target = Target::from(wanted(given)?);
-    for (name, value) in options.into_iter().flatten() {
-        match name.extract::<String>()?.as_str() {
-            "timeout" => {
-                target.timeout =
-                    value.extract::<Option<f64>>()?.map(|it| seconds(it, "timeout")).transpose().or_raise()?
-            }
-            "region" => target.region = value.extract::<Option<BoxArg>>()?.map(|region| region.0),
-            "index" => target.index = in_range(&value)?,
-            "exact" => target.exact = value.extract()?,
-            name => {
-                return Err(InputError::new_err(format!("no option {name:?}: use timeout, region, index or exact")));
-            }
-        }
-    }
-    Ok(target)
 }
 
 #[pymethods]
@@ -300,13 +260,13 @@ impl Game {
     /// Clicks an element that is still there, the one thing that a description finds, or a point, under the guards.
     #[pyo3(signature = (target, y = None))]
     fn click_at(&self, target: &Bound<'_, PyAny>, y: Option<f32>) -> PyResult<()> {
-        let aim = y.map_or_else(|| script::aim(target), |y| Ok(Point { x: target.extract()?, y }.into()))?;
+        let aim = y.map_or_else(|| aim(target), |y| Ok(Point { x: target.extract()?, y }.into()))?;
         self.with(target.py(), |game| game.click_at(aim))
     }
 
     /// Walks the hero up to an element, or to the nearest thing that a description finds.
     fn move_toward(&self, target: &Bound<'_, PyAny>) -> PyResult<()> {
-        let aim = script::aim(target)?;
+        let aim = aim(target)?;
         self.with(target.py(), |game| game.move_toward(aim))
     }
 
@@ -318,8 +278,7 @@ impl Game {
     /// Presses a key or a chord, such as "enter" or "ctrl+s", for `hold` seconds if that is given.
     #[pyo3(signature = (key, hold = 0.0))]
     fn press(&self, py: Python<'_>, key: String, hold: f64) -> PyResult<()> {
-        let hold_ms = seconds(hold, "hold").or_raise()?.as_millis().try_into().unwrap_or(u32::MAX);
-        self.perform(py, Action::Key { key, hold_ms })
+        self.perform(py, Action::Key { key, hold_ms: milliseconds(hold, "hold")? })
     }
 
     /// Android's back button, or Escape.
@@ -349,41 +308,6 @@ impl Game {
 
     fn _repr_png_(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
         Ok(self.capture(py)?.png(py))
-    }
-}
-
-/// Where a target is.
-#[pyclass(frozen, module = "tapsight")]
-pub struct Found(pub tapsight::Found);
-
-#[pymethods]
-impl Found {
-    /// `(x, y, width, height)`.
-    #[getter]
-    fn r#box(&self) -> BoxTuple {
-        box_tuple(self.0.rect)
-    }
-
-    /// The middle of the box.
-    #[getter]
-    fn center(&self) -> (f32, f32) {
-        self.0.rect.center().into()
-    }
-
-    /// The whole line or caption, for text.
-    #[getter]
-    fn text(&self) -> Option<&str> {
-        self.0.text.as_deref()
-    }
-
-    /// How good the match or how sure the reading is, from 0 to 1.
-    #[getter]
-    fn score(&self) -> f32 {
-        self.0.score
-    }
-
-    fn __repr__(&self) -> String {
-        format!("<Found {}{}>", self.text().map_or(String::new(), |text| format!("{text:?} ")), self.0.rect)
     }
 }
 

@@ -8,7 +8,7 @@ use pyo3::types::{PyList, PyMapping, PyTuple};
 use tapsight::identity;
 
 use crate::embedder::{Embedder, Recipe};
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, blame};
 use crate::geometry::{BoxArg, BoxTuple, box_tuple};
 use crate::image_arg::ImageArg;
 use crate::notebook::{self, shown};
@@ -81,8 +81,10 @@ impl Gallery {
             let (name, value): (String, Bound<'_, PyAny>) = item.extract()?;
             let several = value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>();
             let images = if several { value.extract::<Vec<ImageArg>>() } else { value.extract().map(|one| vec![one]) };
-            let blame = |error: PyErr| PyErr::from_type(error.get_type(py), format!("{name}: {}", error.value(py)));
-            named.extend(images.map_err(blame)?.into_iter().map(|image| (name.clone(), image)));
+
+            named.extend(
+                images.map_err(|error| blame(py, &name, error))?.into_iter().map(|image| (name.clone(), image)),
+            );
         }
         let frames: Vec<_> = named.iter().map(|(name, image)| (name.as_str(), image.frame())).collect();
         py.detach(|| self.0.write().unwrap_or_else(PoisonError::into_inner).add(&frames)).or_raise()
@@ -99,7 +101,7 @@ impl Gallery {
     fn identify<'py>(&self, py: Python<'py>, image: ImageArg, r#box: Option<BoxArg>) -> PyResult<Bound<'py, PyAny>> {
         let rect = r#box.map_or(image.frame().bounds(), |rect| rect.0);
         let found = py.detach(|| self.read().identify(&image.frame(), rect)).or_raise()?;
-        shown(py, image, found, |found| found.map(Match), move |canvas, found| _ = canvas.answer(rect, found.as_ref()))
+        shown(py, image, found, |found| found.map(Match), move |canvas, found| canvas.answer(rect, found.as_ref()))
     }
 
     /// Writes one file, with the references' pictures.
@@ -182,7 +184,7 @@ impl Registry {
     fn see<'py>(&self, py: Python<'py>, image: ImageArg) -> PyResult<Bound<'py, PyAny>> {
         let seen = self.0.with(py, |registry| registry.see(&image.frame())).or_raise()?;
         let wrap = |seen: Vec<_>| seen.into_iter().map(Sighting).collect::<Vec<_>>();
-        shown(py, image, seen, wrap, |canvas, seen| _ = canvas.sightings(seen))
+        shown(py, image, seen, wrap, |canvas, seen| canvas.sightings(seen))
     }
 
     /// The same for the character in each box. None where a box shows none.

@@ -2,14 +2,17 @@
 
 mod audit;
 mod board;
+mod doctor;
 mod embedder;
 mod errors;
 mod fingerprint;
 mod game;
 mod geometry;
+mod host;
 mod identity;
 mod image_arg;
 mod interrupt;
+mod json;
 mod map;
 mod marks;
 mod models;
@@ -28,6 +31,7 @@ mod shared;
 mod study;
 mod suite;
 mod swaps;
+mod target;
 mod teach;
 mod templates;
 mod text;
@@ -57,6 +61,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     audit::register(module)?;
     board::register(module)?;
+    doctor::register(module)?;
     embedder::register(module)?;
     fingerprint::register(module)?;
     identity::register(module)?;

@@ -1,18 +1,19 @@
 //! Mapping a game, and going to a screen by that map.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
 
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
 use tapsight::agent::PlayOptions;
 use tapsight::map::{NEW_PACK, Outline, Survey};
-use tapsight::runs::RunFolder;
 use tapsight::{Chooser, Player, Setup};
 
 use crate::errors::{InputError, OrRaise, in_range};
-use crate::pack::{Pack, plain};
-use crate::play::{DeviceArg, host, pack_arg};
+use crate::pack::Pack;
+
+use crate::host::{DeviceArg, complete, host, new_folder, options, pack_arg};
+use crate::interrupt::Raised;
+use crate::json::plain;
 use crate::run::Run;
 
 /// What exploring found, and what it left untried.
@@ -34,7 +35,7 @@ impl Exploration {
     /// The run, with its steps and its report.
     #[getter]
     fn run(&self) -> Run {
-        Run { summary: self.run.summary.clone(), events: self.run.events.clone(), folder: self.run.folder.clone() }
+        self.run.clone()
     }
 
     /// The names of the map's screens.
@@ -92,11 +93,6 @@ impl Exploration {
     }
 }
 
-fn complete(py: Python<'_>, setup: Setup, text: bool, characters: bool) -> PyResult<Setup> {
-    let setup = py.detach(|| setup.exporting().identifying(characters)).or_raise()?;
-    Ok(if text { setup.reading_text() } else { setup })
-}
-
 /// Walks a game within the guards, and saves the map of its screens in the folder `pack`, or extends the one there.
 ///
 /// A new folder becomes a pack, by default one in the run's folder. The other arguments are those of `play`.
@@ -118,21 +114,20 @@ fn explore(
     save: bool,
     on_step: Option<Py<PyAny>>,
 ) -> PyResult<Exploration> {
-    let new_folder = || save.then(|| RunFolder::create(out.as_deref())).transpose().or_raise();
-    let folder = if pack.is_none() { new_folder()? } else { None };
+    let folder = if pack.is_none() { new_folder(out.as_deref(), save)? } else { None };
     let path: PathBuf = match (pack, &folder) {
         (Some(pack), _) => pack.cast::<Pack>().map_or(&pack, |pack| pack.get().source.bind(py)).extract()?,
         (None, Some(folder)) => folder.path().join(NEW_PACK),
         (None, None) => return Err(InputError::new_err("where no run is saved, the map needs a pack's folder")),
     };
     let survey = py.detach(|| Survey::open(path)).or_raise()?;
-    let options = PlayOptions { steps, allow: allow.unwrap_or_default(), ..PlayOptions::default() };
+    let options = PlayOptions { steps, ..options(allow, None) };
     let setup = complete(py, Setup { options, ..survey.setup() }, text, characters)?;
     let mut player = Player { setup, ..Player::default() };
     player.check().or_raise()?;
     let run = device.lend(py, |device| {
-        player.setup.folder = if folder.is_some() { folder } else { new_folder()? };
-        host(py, player, device, on_step.as_ref(), &OnceLock::new())
+        player.setup.folder = if folder.is_some() { folder } else { new_folder(out.as_deref(), save)? };
+        host(py, player, device, on_step.as_ref(), &Raised::default())
     });
     // What was found before a failure or a Ctrl-C is kept.
     let outline = py.detach(|| survey.save()).or_raise()?;
@@ -167,17 +162,10 @@ fn goto(
     save: bool,
     on_step: Option<Py<PyAny>>,
 ) -> PyResult<Run> {
-    let usual = PlayOptions::default();
-    let tokens = max_tokens.unwrap_or(usual.tokens);
-    let options = PlayOptions { steps, tokens, allow: allow.unwrap_or_default(), ..usual };
+    let options = PlayOptions { steps, ..options(allow, max_tokens) };
     let setup = complete(py, Setup { options, pack: pack_arg(Some(pack))?, ..Setup::default() }, text, characters)?;
     let chooser = Chooser::named(model, model_url, model_timeout, images).or_raise()?;
-    let mut player = Player { setup, chooser }.going_to(target);
-    player.check().or_raise()?;
-    device.lend(py, |device| {
-        player.setup.folder = save.then(|| RunFolder::create(out.as_deref())).transpose().or_raise()?;
-        host(py, player, device, on_step.as_ref(), &OnceLock::new())
-    })
+    device.play(py, Player { setup, chooser }.going_to(target), out, save, on_step.as_ref(), &Raised::default())
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

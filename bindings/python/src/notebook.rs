@@ -10,16 +10,12 @@ use crate::image_arg::ImageArg;
 
 /// Draws one result when it is called, and gives a PNG.
 #[pyclass(frozen, module = "tapsight")]
-struct Drawing(ImageArg, Box<dyn Fn(&mut Canvas) + Send + Sync>);
+struct Drawing(ImageArg, Box<dyn Fn(&mut Canvas) -> &mut Canvas + Send + Sync>);
 
 #[pymethods]
 impl Drawing {
     fn __call__(&self, py: Python<'_>) -> Vec<u8> {
-        py.detach(|| {
-            let mut canvas = Canvas::new(&self.0.frame());
-            self.1(&mut canvas);
-            files::encode_png(&canvas.finish().frame())
-        })
+        py.detach(|| files::encode_png(&Canvas::draw(&self.0.frame(), &self.1).frame()))
     }
 }
 
@@ -29,7 +25,7 @@ pub fn shown<'py, Found: Clone + Send + Sync + 'static, Wrapped: IntoPyObject<'p
     image: ImageArg,
     found: Found,
     wrap: impl FnOnce(Found) -> Wrapped,
-    draw: impl Fn(&mut Canvas, &Found) + Send + Sync + 'static,
+    draw: impl for<'a> Fn(&'a mut Canvas, &Found) -> &'a mut Canvas + Send + Sync + 'static,
 ) -> PyResult<Bound<'py, PyAny>> {
     static IN_NOTEBOOK: PyOnceLock<bool> = PyOnceLock::new();
     if !*IN_NOTEBOOK.get_or_try_init(py, || py.import("builtins")?.hasattr("__IPYTHON__"))? {

@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
-use tapsight::pack::{self, Eyes, Seen};
+use tapsight::pack;
 use tapsight::text::ReadText;
-use tapsight::{BoardReader, Error, Rect, Setup, cases};
+use tapsight::{BoardReader, Error, Rect, cases, default_text};
 
 use crate::board::Board;
 use crate::embedder::Embedder;
 use crate::errors::{InputError, OrRaise, in_range};
 use crate::identity::Gallery;
 use crate::image_arg::ImageArg;
+use crate::json::plain;
 use crate::reader;
 use crate::teach::{Lesson, NewFrame, PackReport};
 use crate::text::TextReader;
@@ -103,13 +104,7 @@ impl Pack {
     fn see<'py>(&self, py: Python<'py>, image: ImageArg, text: bool) -> PyResult<Bound<'py, PyAny>> {
         let reader = text.then(|| TextReader::shared(py)).transpose()?;
         let text = reader.as_ref().map(|reader| &reader.0 as &dyn ReadText);
-        let sight = py.detach(|| {
-            let (frame, mut eyes) = (image.frame(), Eyes::new(self.pack.clone()));
-            let mut boards = BoardReader::with_hints(self.pack.board_hints(frame.bounds()))?;
-            let hits = eyes.find_templates(&frame)?;
-            let lines = text.map(|text| text.read_all(&frame)).transpose()?;
-            eyes.see(&frame, hits, &Seen { lines: lines.as_deref(), board: boards.read(&frame), text })
-        });
+        let sight = py.detach(|| cases::see(&self.pack, &image.frame(), text));
         plain(py, &sight.or_raise()?)
     }
 
@@ -139,7 +134,7 @@ impl Pack {
     /// Keeps an image as a case that expects what the pack sees in it now, and returns the case's name.
     #[pyo3(signature = (image, name=None, *, text=true))]
     fn keep(&self, py: Python<'_>, image: ImageArg, name: Option<&str>, text: bool) -> PyResult<String> {
-        let (folder, reader) = (self.folder(py)?, on_demand(text));
+        let (folder, reader) = (self.folder(py)?, text.then(default_text));
         let kept = py.detach(|| {
             let kept = cases::keep(&self.pack, &image.frame(), name, reader.as_deref())?;
             kept.save(&folder).map(|()| kept.name)
@@ -152,7 +147,7 @@ impl Pack {
     /// `frames` are a new build's images, folders of them or runs. Each is checked against the case of its screen.
     #[pyo3(signature = (frames=Vec::new(), *, text=true))]
     fn test(&self, py: Python<'_>, frames: Vec<NewFrame>, text: bool) -> PyResult<PackReport> {
-        let (folder, reader) = (self.folder(py)?, on_demand(text));
+        let (folder, reader) = (self.folder(py)?, text.then(default_text));
         let report = py.detach(|| {
             let mut options = cases::Options { text: reader.as_deref(), ..Default::default() };
             for (at, frame) in frames.iter().enumerate() {
@@ -185,15 +180,6 @@ impl Pack {
         let folder = self.source.extract::<PathBuf>(py).ok().filter(|path| path.is_dir());
         folder.ok_or_else(|| InputError::new_err("a pack is taught and tested in its folder: open that"))
     }
-}
-
-/// The default OCR, which is loaded when text is first read.
-fn on_demand(wanted: bool) -> Option<Arc<dyn ReadText>> {
-    Setup::default().reading_text().text.filter(|_| wanted)
-}
-
-pub fn plain<'py>(py: Python<'py>, value: &impl serde::Serialize) -> PyResult<Bound<'py, PyAny>> {
-    py.import("json")?.call_method1("loads", (serde_json::to_string(value).expect("a pack is plain data"),))
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -3,20 +3,20 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use pyo3::prelude::*;
-use tapsight::agent::PlayOptions;
 use tapsight::replay::{self as replaying, Input, MakeOptions, Script};
 use tapsight::runs::RunFolder;
 use tapsight::screen::seconds as duration;
-use tapsight::{Action, Chooser, Device, Player, Point, Setup};
+use tapsight::{Action, Chooser, Device, Player, Point, Setup, default_text};
 
-use crate::errors::{InputError, OrRaise, in_range};
+use crate::errors::{InputError, OrRaise, in_range, milliseconds};
 use crate::image_arg::ImageArg;
-use crate::pack::plain;
-use crate::play::{DeviceArg, host, pack_arg};
+
+use crate::host::{DeviceArg, options, pack_arg};
+use crate::interrupt::Raised;
+use crate::json::plain;
 use crate::run::Run;
 
 /// Records a person's input on a device, with the frame before each action, and gives that run.
@@ -86,8 +86,7 @@ impl Recording {
     /// Tells of a key or a chord that went down at `time`, and was held for so many seconds.
     #[pyo3(signature = (key, time, hold = 0.0))]
     fn key(&self, key: String, time: f64, hold: f64) -> PyResult<()> {
-        let hold_ms = duration(hold, "the time to hold").or_raise()?.as_millis().try_into().unwrap_or(u32::MAX);
-        self.input(Action::Key { key, hold_ms }, time)
+        self.input(Action::Key { key, hold_ms: milliseconds(hold, "the time to hold")? }, time)
     }
 
     /// Tells of typed text.
@@ -118,10 +117,6 @@ impl RunArg<'_> {
     }
 }
 
-fn reader(text: bool) -> Option<Arc<dyn tapsight::text::ReadText>> {
-    Setup::default().reading_text().text.filter(|_| text)
-}
-
 /// Turns a recording, or any run, into the script `file`, with a folder of pictures beside it.
 ///
 /// `allow` lets the recorded steps that those guards would stop go ahead. `variables` stand for the typed texts, in
@@ -140,7 +135,7 @@ fn make_script<'py>(
     force: bool,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (run, allow, variables) = (run.folder()?, allow.unwrap_or_default(), variables.unwrap_or_default());
-    let options = MakeOptions { allow, variables, pack, text: reader(text), force };
+    let options = MakeOptions { allow, variables, pack, text: text.then(default_text), force };
     plain(py, &py.detach(|| replaying::make_script(run, file, &options)).or_raise()?)
 }
 
@@ -149,7 +144,7 @@ fn make_script<'py>(
 #[pyo3(signature = (file, run, *, text = true))]
 fn update_script(py: Python<'_>, file: PathBuf, run: RunArg<'_>, text: bool) -> PyResult<usize> {
     let run = run.folder()?;
-    py.detach(|| replaying::update_script(file, run, reader(text))).or_raise()
+    py.detach(|| replaying::update_script(file, run, text.then(default_text))).or_raise()
 }
 
 /// Replays the script `file` on a device, which is spelt as for --device, or on a Game or a SampleGame.
@@ -179,17 +174,11 @@ fn replay(
     save: bool,
     on_step: Option<Py<PyAny>>,
 ) -> PyResult<Run> {
-    let usual = PlayOptions::default();
-    let options = PlayOptions { tokens: max_tokens.unwrap_or(usual.tokens), allow: allow.unwrap_or_default(), ..usual };
-    let setup = Setup { options, pack: pack_arg(pack)?, text: reader(text), ..Setup::default() };
+    let options = options(allow, max_tokens);
+    let setup = Setup { options, pack: pack_arg(pack)?, text: text.then(default_text), ..Setup::default() };
     let setup = py.detach(|| setup.exporting().replaying(Script::load(file)?, &variables.unwrap_or_default()));
     let chooser = Chooser::named(model, model_url, model_timeout, images).or_raise()?;
-    let mut player = Player { setup: setup.or_raise()?, chooser };
-    player.check().or_raise()?;
-    device.lend(py, |device: &mut dyn Device| {
-        player.setup.folder = save.then(|| RunFolder::create(out.as_deref())).transpose().or_raise()?;
-        host(py, player, device, on_step.as_ref(), &OnceLock::new())
-    })
+    device.play(py, Player { setup: setup.or_raise()?, chooser }, out, save, on_step.as_ref(), &Raised::default())
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

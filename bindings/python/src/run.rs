@@ -11,12 +11,12 @@ use tapsight::runs::{REPORT, Trace};
 use tapsight::{Event, Stop, Summary};
 
 use crate::errors::{InputError, OrRaise};
-use crate::pack::plain;
+use crate::json::plain;
 use crate::picture::Picture;
 
 /// A run. `Run(folder)` reads one from its trace, also one that goes on or was killed.
 #[pyclass(frozen, module = "tapsight")]
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Run {
     pub summary: Summary,
     pub events: Vec<Event>,

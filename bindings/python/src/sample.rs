@@ -9,7 +9,8 @@ use tapsight::screen::seconds as duration;
 use tapsight::{Action, AppState, Device, DeviceError, Element, Frame, Image, Outcome, PixelFormat, Point};
 
 use crate::board::Board;
-use crate::errors::{OrRaise, in_range};
+use crate::errors::{OrRaise, in_range, milliseconds};
+use crate::geometry::{BoxTuple, box_tuple};
 use crate::picture::Picture;
 use crate::shared::Shared;
 
@@ -184,8 +185,7 @@ impl SampleGame {
     /// Presses a key, such as "enter", or a chord, and holds it for so many seconds.
     #[pyo3(signature = (key, hold = 0.0))]
     fn press_key(&self, py: Python<'_>, key: String, hold: f64) -> PyResult<()> {
-        let hold_ms = duration(hold, "the time to hold").or_raise()?.as_millis().try_into().unwrap_or(u32::MAX);
-        self.perform(py, Action::Key { key, hold_ms })
+        self.perform(py, Action::Key { key, hold_ms: milliseconds(hold, "the time to hold")? })
     }
 
     /// Types into the text field, if it has the focus.
@@ -216,12 +216,7 @@ impl SampleGame {
     /// The game's own account of itself, to check a player with.
     fn truth(&self, py: Python<'_>) -> PyResult<Truth> {
         let truth = self.0.with(py, |game| game.truth());
-        let told = |Element { rect, name, text, tappable }| Told {
-            name,
-            text,
-            r#box: (rect.x, rect.y, rect.width, rect.height),
-            tappable,
-        };
+        let told = |Element { rect, name, text, tappable }| Told { name, text, r#box: box_tuple(rect), tappable };
         Ok(Truth {
             screen: truth.screen.name(),
             elements: truth.elements.into_iter().map(told).collect(),
@@ -263,7 +258,7 @@ struct Told {
     name: String,
     text: String,
     #[pyo3(item("box"))]
-    r#box: (usize, usize, usize, usize),
+    r#box: BoxTuple,
     tappable: bool,
 }
 

@@ -1,24 +1,24 @@
 //! Scripts: `exec`, `roam`, and what the functions of a connected game take and give.
 
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyType};
+use pyo3::types::PyType;
 use serde_json::Value;
-use tapsight::agent::PlayOptions;
-use tapsight::learn::{DEFAULT_FOLDER, Memory};
-use tapsight::runs::RunFolder;
 use tapsight::screen::seconds;
-use tapsight::script::{Aim, Limits, Roam, Script, Vet};
-use tapsight::{Chooser, Player, Point, Setup};
+use tapsight::script::{Limits, Roam, Script, Vet};
+use tapsight::{Chooser, Player, Setup};
 
 use crate::errors::{InputError, OrRaise, in_range};
-use crate::game::Found;
+
 use crate::geometry::{BoxTuple, box_tuple};
-use crate::pack::plain;
-use crate::play::{DeviceArg, host, pack_arg};
+
+use crate::host::{DeviceArg, options, pack_arg};
+use crate::interrupt::Raised;
+use crate::json::{dumps, plain};
 use crate::run::Run;
+use crate::study::memory_at;
 
 /// One thing on the screen, as `detect_screen_elements` gives it.
 #[pyclass(frozen, module = "tapsight")]
@@ -67,19 +67,6 @@ impl ScreenElement {
     }
 }
 
-/// An element, a description, a Found or a point.
-pub fn aim(given: &Bound<'_, PyAny>) -> PyResult<Aim> {
-    if let Ok(element) = given.cast::<ScreenElement>() {
-        return Ok(element.get().0.clone().into());
-    } else if let Ok(description) = given.cast::<PyString>() {
-        return Ok(Aim::Described(description.to_cow()?.into()));
-    } else if let Ok(found) = given.cast::<Found>() {
-        return Ok(found.get().0.rect.center().into());
-    }
-    let wrong = |_| InputError::new_err(format!("give one element, a description or a point: got {given}"));
-    given.extract::<[f32; 2]>().map(|[x, y]| Point { x, y }.into()).map_err(wrong)
-}
-
 /// What `ask` gives for a JSON Schema, or as an instance for a Pydantic model.
 pub fn fitting<'py>(
     schema: &Bound<'py, PyAny>,
@@ -90,9 +77,7 @@ pub fn fitting<'py>(
     let wrong = |cause: String| InputError::new_err(format!("a schema is a JSON Schema or a Pydantic model: {cause}"));
     let text: String = match given.extract() {
         Ok(text) => text,
-        Err(_) => {
-            py.import("json")?.call_method1("dumps", (given,)).map_err(|error| wrong(error.to_string()))?.extract()?
-        }
+        Err(_) => dumps(&given).map_err(|error| wrong(error.to_string()))?,
     };
     let json: Value = serde_json::from_str(&text).map_err(|cause| wrong(cause.to_string()))?;
     if !is_model {
@@ -114,12 +99,7 @@ pub fn player(
     allow: Option<Vec<String>>,
     chooser: tapsight::Result<Chooser<'static>>,
 ) -> PyResult<Player<'static>> {
-    let pack = pack_arg(pack.cloned())?;
-    let setup = Setup {
-        options: PlayOptions { allow: allow.unwrap_or_default(), ..PlayOptions::default() },
-        pack,
-        ..Setup::default()
-    };
+    let setup = Setup { options: options(allow, None), pack: pack_arg(pack.cloned())?, ..Setup::default() };
     Ok(Player {
         setup: py.detach(|| setup.identifying(false)).or_raise()?.reading_text(),
         chooser: chooser.or_raise()?,
@@ -132,15 +112,6 @@ fn limits(timeout: Option<f64>, actions: Option<usize>, calls: Option<usize>) ->
         time: time.unwrap_or(usual.time),
         actions: actions.unwrap_or(usual.actions),
         questions: calls.unwrap_or(usual.questions),
-    })
-}
-
-fn run(py: Python<'_>, mut player: Player<'_>, device: &DeviceArg<'_>, out: Option<PathBuf>) -> PyResult<Run> {
-    player.check().or_raise()?;
-    device.lend(py, |device| {
-        player.setup =
-            Setup { folder: Some(RunFolder::create(out.as_deref()).or_raise()?), ..player.setup }.exporting();
-        host(py, player, device, None, &OnceLock::new())
     })
 }
 
@@ -171,8 +142,8 @@ fn exec(
     let script =
         Script { limits: limits(timeout, max_actions, max_calls)?, ..tapsight::script::load(file).or_raise()? };
     let mut player = player(py, pack.as_ref(), allow, Chooser::named(model, model_url, model_timeout, images))?;
-    player.setup.behaviour = Some(Arc::new(script));
-    run(py, player, &device, out)
+    player.setup = Setup { behaviour: Some(Arc::new(script)), ..player.setup }.exporting();
+    device.play(py, player, out, true, None, &Raised::default())
 }
 
 /// Lets a model set itself tasks toward `goal` and write scripts for them. Those that work are kept in `memory`.
@@ -213,14 +184,12 @@ fn roam(
         Some(Tasks::These(tasks)) => roam.tasks = tasks,
         None => {}
     }
-    let mut player = player(py, pack.as_ref(), allow, Chooser::named(model, model_url, model_timeout, images))?;
-    let memory = Memory::new(memory.unwrap_or_else(|| DEFAULT_FOLDER.into()));
-    memory.recall(&player.setup.pack, &mut roam).or_raise()?;
-    roam.vet(&player.setup.pack, matches!(player.chooser, Chooser::Model(_))).or_raise()?;
+    let player = player(py, pack.as_ref(), allow, Chooser::named(model, model_url, model_timeout, images))?;
+    let memory = memory_at(memory);
+    let mut player = Player { setup: player.setup.exporting(), ..player }.roaming(roam, &memory).or_raise()?;
     let options = &mut player.setup.options;
     (options.steps, options.tokens) = (steps, max_tokens.unwrap_or(options.tokens));
-    player.setup.behaviour = Some(Arc::new(roam));
-    let run = run(py, player, &device, out)?;
+    let run = device.play(py, player, out, true, None, &Raised::default())?;
     let (folder, pack) = (run.folder.as_deref(), pack.and_then(|pack| pack.extract::<PathBuf>().ok()));
     py.detach(|| folder.map(|folder| memory.keep_roam(folder, pack.as_deref())).transpose()).or_raise()?;
     Ok(run)

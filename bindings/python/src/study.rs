@@ -8,7 +8,8 @@ use tapsight::compare::Options;
 use tapsight::learn::{DEFAULT_BANK, DEFAULT_FOLDER, Memory};
 
 use crate::errors::{OrRaise, in_range};
-use crate::pack::plain;
+use crate::interrupt::Raised;
+use crate::json::plain;
 use crate::swaps::Rules;
 
 /// Puts the boards in `sources`, which are the paths of pictures or of runs, to each of `models` ("NAME" or "NAME@URL").
@@ -58,8 +59,8 @@ fn learn<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let findings = interruptible(py, |cancelled| {
         let memory = match hindsight {
-            Some(url) => open(memory).on_hindsight(url, bank.unwrap_or(DEFAULT_BANK))?,
-            None => open(memory),
+            Some(url) => memory_at(memory).on_hindsight(url, bank.unwrap_or(DEFAULT_BANK))?,
+            None => memory_at(memory),
         };
         memory.learn(&runs, pack.as_deref(), Chooser::named(model, model_url, None, false)?.into_model(), cancelled)
     })?;
@@ -70,10 +71,10 @@ fn learn<'py>(
 #[pyfunction]
 #[pyo3(signature = (id, *, pack, memory = None))]
 fn accept(py: Python<'_>, id: &str, pack: PathBuf, memory: Option<PathBuf>) -> PyResult<String> {
-    py.detach(|| open(memory).accept(id, &pack)).map(|proposal| proposal.diff).or_raise()
+    py.detach(|| memory_at(memory).accept(id, &pack)).map(|proposal| proposal.diff).or_raise()
 }
 
-fn open(folder: Option<PathBuf>) -> Memory {
+pub fn memory_at(folder: Option<PathBuf>) -> Memory {
     Memory::new(folder.unwrap_or(DEFAULT_FOLDER.into()))
 }
 
@@ -82,14 +83,8 @@ fn interruptible<T: Send>(
     py: Python<'_>,
     work: impl FnOnce(&mut dyn FnMut() -> bool) -> tapsight::Result<T> + Send,
 ) -> PyResult<T> {
-    let mut raised: Option<PyErr> = None;
-    let result = py.detach(|| {
-        work(&mut || {
-            raised = raised.take().or_else(|| Python::attach(|py| py.check_signals()).err());
-            raised.is_some()
-        })
-    });
-    raised.map_or_else(|| result.or_raise(), Err)
+    let raised = Raised::default();
+    raised.or(py, py.detach(|| work(&mut || raised.signals().is_break())))
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

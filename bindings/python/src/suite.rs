@@ -5,25 +5,21 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict};
+use pyo3::types::PyDict;
 use serde::de::DeserializeOwned;
 use tapsight::runs::JUNIT;
 use tapsight::suite::{self, INDEX, Options, Progress, Results};
 
 use crate::errors::{InputError, OrRaise};
-use crate::pack::plain;
+use crate::interrupt::Raised;
+use crate::json::{plain, value_of};
 use crate::shared::Shared;
 
 type Object<'py> = Bound<'py, PyAny>;
 
 /// Plain data, in which paths may stand for text, as one of the library's types.
 fn parsed<T: DeserializeOwned>(value: &Object<'_>) -> PyResult<T> {
-    let py = value.py();
-    let paths = [("default", py.import("os")?.getattr("fspath")?)].into_py_dict(py)?;
-    let json: String = py.import("json")?.call_method("dumps", (value,), Some(&paths))?.extract()?;
-    // By way of a value, so that the message names no line of a text that the caller never saw.
-    let value = serde_json::from_str(&json).and_then(serde_json::from_value);
-    value.map_err(|cause| InputError::new_err(format!("bad option: {cause}")))
+    serde_json::from_value(value_of(value)?).map_err(|cause| InputError::new_err(format!("bad option: {cause}")))
 }
 
 fn options_of(given: Option<&Bound<'_, PyDict>>) -> PyResult<Options> {
@@ -36,15 +32,8 @@ fn attended<T: Send>(
     attend: impl Fn(Python<'_>, Progress<'_>) -> PyResult<()> + Sync,
     work: impl FnOnce(&mut dyn FnMut(Progress<'_>) -> ControlFlow<()>) -> tapsight::Result<T> + Send,
 ) -> PyResult<T> {
-    let mut raised: Option<PyErr> = None;
-    let result = py.detach(|| {
-        work(&mut |progress| {
-            let attend = |py: Python<'_>| py.check_signals().and_then(|()| attend(py, progress));
-            raised = raised.take().or_else(|| Python::attach(attend).err());
-            if raised.is_none() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        })
-    });
-    raised.map_or_else(|| result.or_raise(), Err)
+    let raised = Raised::default();
+    raised.or(py, py.detach(|| work(&mut |progress| raised.attend(|py| attend(py, progress)))))
 }
 
 /// The cases to run on a build, from a suite's file or a folder that holds a suite.yaml.
@@ -257,17 +246,11 @@ impl Ledger {
     }
 }
 
-/// What is installed, what is missing and how to get it, as dicts of name, needed_for, state, found and advice.
-#[pyfunction]
-fn doctor(py: Python<'_>) -> PyResult<Object<'_>> {
-    plain(py, &py.detach(tapsight::doctor::checks))
-}
-
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Suite>()?;
     module.add_class::<SuiteResults>()?;
     module.add_class::<Bench>()?;
     module.add_class::<Ledger>()?;
-    module.add_function(wrap_pyfunction!(doctor, module)?)?;
+
     module.add_function(wrap_pyfunction!(merge_shards, module)?)
 }

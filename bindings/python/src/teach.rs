@@ -12,7 +12,8 @@ use crate::board::Board;
 use crate::errors::{InputError, OrRaise, in_range};
 use crate::geometry::BoxArg;
 use crate::image_arg::ImageArg;
-use crate::pack::{Pack, plain};
+use crate::json::plain;
+use crate::pack::Pack;
 use crate::shared::Shared;
 
 /// The board of one screenshot, as it is being corrected. `Pack.teach` starts one.

@@ -10,7 +10,7 @@ use tapsight::FindOptions;
 use tapsight::overlay::Canvas;
 use tapsight::template::{DEFAULT_THRESHOLD, NamedHits, Scales};
 
-use crate::errors::{InputError, OrRaise};
+use crate::errors::{InputError, OrRaise, blame};
 use crate::geometry::{BoxArg, BoxTuple, box_tuple};
 use crate::image_arg::ImageArg;
 use crate::notebook::{self, shown};
@@ -114,7 +114,7 @@ pub fn wrap(hits: Vec<tapsight::Hit>) -> Vec<Hit> {
 }
 
 pub fn shown_hits(py: Python<'_>, screen: ImageArg, hits: Vec<tapsight::Hit>) -> PyResult<Bound<'_, PyAny>> {
-    shown(py, screen, hits, wrap, |canvas, hits| _ = canvas.hits(hits))
+    shown(py, screen, hits, wrap, |canvas, hits| canvas.hits(hits))
 }
 
 fn wrap_named(hits: NamedHits) -> Named {
@@ -174,7 +174,7 @@ impl Template {
     ) -> PyResult<Bound<'py, PyAny>> {
         let hit =
             py.detach(|| self.0.find(&screen.frame(), &options(scale, region, threshold, ignore_color))).or_raise()?;
-        shown(py, screen, hit, |hit| hit.map(Hit), |canvas, hit| _ = canvas.hits(hit.as_slice()))
+        shown(py, screen, hit, |hit| hit.map(Hit), |canvas, hit| canvas.hits(hit.as_slice()))
     }
 
     /// What came closest and why it is no hit. None where there is a hit, or nothing comes close.
@@ -191,7 +191,7 @@ impl Template {
         let miss = py
             .detach(|| self.0.near_miss(&screen.frame(), &options(scale, region, threshold, ignore_color)))
             .or_raise()?;
-        shown(py, screen, miss, |miss| miss.map(NearMiss), |canvas, miss| _ = miss.map(|miss| canvas.near_miss(&miss)))
+        shown(py, screen, miss, |miss| miss.map(NearMiss), |canvas, miss| miss.iter().fold(canvas, Canvas::near_miss))
     }
 
     fn _repr_png_(&self) -> Vec<u8> {
@@ -223,8 +223,8 @@ impl TemplateSet {
                 Ok(template) => Ok(template.get().0.clone()),
                 Err(_) => value.extract().and_then(|image| Template::new(py, image)).map(|template| template.0),
             };
-            let blame = |error: PyErr| PyErr::from_type(error.get_type(py), format!("{name}: {}", error.value(py)));
-            named.push((name.clone(), template.map_err(blame)?));
+
+            named.push((name.clone(), template.map_err(|error| blame(py, &name, error))?));
         }
         tapsight::TemplateSet::new(named).map(Self).or_raise()
     }
@@ -249,7 +249,7 @@ impl TemplateSet {
         let hits = py
             .detach(|| self.0.find_all(&screen.frame(), &options(scale, region, threshold, ignore_color)))
             .or_raise()?;
-        shown(py, screen, hits, wrap_named, |canvas, hits| _ = canvas.named_hits(hits))
+        shown(py, screen, hits, wrap_named, |canvas, hits| canvas.named_hits(hits))
     }
 
     fn __getitem__(&self, name: String) -> PyResult<Template> {
@@ -318,16 +318,15 @@ enum Findings {
 #[pyfunction]
 fn draw_hits(py: Python<'_>, screen: ImageArg, hits: Findings) -> Picture {
     py.detach(|| {
-        let mut canvas = Canvas::new(&screen.frame());
-        match hits {
+        Canvas::draw(&screen.frame(), |canvas| match hits {
             Findings::Hit(hit) => canvas.hits(hit.map(|hit| hit.0).as_slice()),
             Findings::Hits(hits) => canvas.hits(&unwrap(hits)),
             Findings::Named(named) => {
                 canvas.named_hits(&named.into_iter().map(|(name, hits)| (name, unwrap(hits))).collect())
             }
             Findings::NearMiss(miss) => canvas.near_miss(&miss.0),
-        };
-        canvas.finish().into()
+        })
+        .into()
     })
 }
 

@@ -172,7 +172,7 @@ impl TextReader {
         alphabet: Option<&str>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let lines = self.lines(py, &image, boxes, alphabet)?;
-        shown(py, image, lines, wrap, |canvas, lines| _ = canvas.text_lines(lines))
+        shown(py, image, lines, wrap, |canvas, lines| canvas.text_lines(lines))
     }
 
     /// As `tapsight.read_number`.
