@@ -4,7 +4,6 @@ import json
 import pickle
 import re
 import shutil
-import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,6 +11,7 @@ import pytest
 import yaml
 from map_sweep import PACK, WITHIN_REACH, harm
 from missing_skill import chat
+from rigs import tapsight
 
 import tapsight as ts
 
@@ -21,10 +21,6 @@ SIZE = (854, 480)
 
 def game(start="title", seed=2, **options):
     return ts.SampleGame(seed, size=SIZE, start=start, **options)
-
-
-def command(*words, cwd):
-    return subprocess.run(["tapsight", *map(str, words)], cwd=cwd, capture_output=True, text=True)
 
 
 def edit(pack, old, new):
@@ -54,7 +50,7 @@ def test_every_screen_is_found_once_and_no_harm_is_done(tmp_path):
 
 
 def test_exploring_again_extends_the_map_and_keeps_what_a_person_changed(tmp_path):
-    first = command("explore", "--device", "sample:2@854x480", "--steps", 3, "--out", "run", "--json", cwd=tmp_path)
+    first = tapsight("explore", "--device", "sample:2@854x480", "--steps", 3, "--out", "run", "--json", cwd=tmp_path)
     pack, screens = tmp_path / "run/pack", json.loads(first.stdout)["screens"]
     assert (first.returncode, screens) == (0, ["title", "settings", "your-name"])
     edit(
@@ -90,7 +86,7 @@ def test_a_pop_up_changes_the_route_and_a_lost_button_ends_it(tmp_path):
     played = game(seed=1, notice=True)
     assert ts.goto(played, "shop", pack=STORED, save=False).passed
     assert played.truth().visited == ["title", "notice", "offer", "map", "shop"] and harm(played) == 0
-    done = command("goto", "shop", "--device", "sample@854x480,removed=play", "--pack", STORED, cwd=tmp_path)
+    done = tapsight("goto", "shop", "--device", "sample@854x480,removed=play", "--pack", STORED, cwd=tmp_path)
     assert done.returncode == 1 and 'no longer possible to tap "Play" on title' in done.stdout
 
 
@@ -128,7 +124,7 @@ def test_a_model_that_names_no_known_screen_moves_nothing():
 
 def test_bad_input_is_refused_before_anything_is_played(tmp_path, stored):
     def refusal(target, pack=stored):
-        done = command("goto", target, "--device", "sample", "--pack", pack, cwd=tmp_path)
+        done = tapsight("goto", target, "--device", "sample", "--pack", pack, cwd=tmp_path)
         assert done.returncode == 2 and not (tmp_path / "tapsight-runs").exists()
         return done.stderr
 
@@ -139,7 +135,7 @@ def test_bad_input_is_refused_before_anything_is_played(tmp_path, stored):
     edit(stored, "version: 1", "version: 2")
     assert "it has version 2" in refusal("shop")
     before = (stored / "map.yaml").read_bytes()
-    assert command("explore", "--device", "sample", "--pack", stored, cwd=tmp_path).returncode == 2
+    assert tapsight("explore", "--device", "sample", "--pack", stored, cwd=tmp_path).returncode == 2
     assert (stored / "map.yaml").read_bytes() == before
 
 

@@ -2,13 +2,13 @@
 
 import json
 import shutil
-import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 import replay_sweep
+from rigs import tapsight
 
 import tapsight as ts
 
@@ -59,10 +59,6 @@ class Person:
 def replay(script, seed=2, size=(450, 1000), *, options=None, **game):
     game = ts.SampleGame(seed, size=size, **game)
     return ts.replay(script, game, **({"save": False} | (options or {}))), game.truth()
-
-
-def tapsight(*words, **options):
-    return subprocess.run(["tapsight", *map(str, words)], capture_output=True, text=True, timeout=300, **options)
 
 
 def edited(script, folder, old, new):

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 from junitparser import Error, Failure, JUnitXml, Skipped
+from rigs import tapsight
 
 import tapsight as ts
 
@@ -28,10 +29,6 @@ FOUR = """cases:
 IMPOSSIBLE = 'impossible <&> "ケース"'
 EXPECTED = {"passing": "passed", "failing": "failed", "flaky": "flaky", IMPOSSIBLE: "could_not_run"}
 QUICK = "cases:\n  a: {mission: reach-map}\n  b: {mission: reach-map}\n"
-
-
-def tapsight(*words, **options):
-    return subprocess.run(["tapsight", *map(str, words)], capture_output=True, text=True, timeout=300, **options)
 
 
 def suite(folder, text, head=HEAD):
