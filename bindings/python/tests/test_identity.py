@@ -97,7 +97,7 @@ def test_errors_name_their_cause(embedder, tmp_path):
         with pytest.raises(ts.InputError, match=words):
             call()
     with pytest.raises(ts.OutputError):
-        ts.Registry(embedder=embedder).save(tmp_path / "no" / "folder")
+        ts.Registry(embedder=embedder).save(tmp_path / "cut" / "under-a-file")
 
 
 def test_the_commands(tmp_path):
