@@ -1,8 +1,8 @@
 //! A read board and its swaps, drawn over the frame that it was read from.
 
-use super::{Canvas, Color, TINT, polyline};
+use super::{Brush, Canvas, Color, Segment, TINT, sides};
 use crate::solver::Swap;
-use crate::{Board, Cell, Content, Frame, Image, Place, Point};
+use crate::{Board, Cell, Content, Frame, Image, Place, Point, Rect};
 
 /// Sizes as parts of a cell, so that the pieces stay visible at any pitch.
 const GRID_WIDTH: f32 = 0.016;
@@ -19,25 +19,26 @@ const GRID_OPACITY: u8 = 170;
 /// `frame` with the board's grid, its kinds and `swaps` drawn on. The first swap stands out, so pass
 /// one swap to show a choice, or none for the board alone.
 pub fn board(frame: &Frame<'_>, board: &Board, swaps: &[Swap]) -> Image {
-    let mut canvas = Canvas::new(frame);
-    canvas.board(board).swaps(board, swaps);
-    canvas.finish()
+    Canvas::draw(frame, |canvas| canvas.board(board).swaps(board, swaps))
 }
 
 impl Canvas {
     /// Draws each cell but the holes, with a badge that bears its [`Cell::letter`]. Obstacles and locked
     /// pieces are greyed, and unsure cells are red.
     pub fn board(&mut self, board: &Board) -> &mut Self {
-        let cells = || board.places().filter(|&place| board[place].content != Content::Hole);
-        let width = (pitch(board) * GRID_WIDTH).max(1.0);
-        for (color, width, alpha) in [(Color::INK, width * 2.5, TINT), (Color::WHITE, width, GRID_OPACITY)] {
-            self.trace(borders(board, cells()).as_ref(), width, color, alpha);
-        }
-        for place in cells() {
+        let cells: Vec<_> = board.places().filter(|&place| board[place].content != Content::Hole).collect();
+        let (grid, width) = (borders(board, &cells), (pitch(board) * GRID_WIDTH).max(1.0));
+        self.trace(&grid, width * 2.5, Brush(Color::INK, TINT)).trace(&grid, width, Brush(Color::WHITE, GRID_OPACITY));
+        for place in cells {
             let cell = &board[place];
             let (text, color) = badge(cell);
             if !cell.movable() {
-                self.fill(borders(board, [place]).as_ref(), color, TINT);
+                let [first, last] = [-0.5, 0.5].map(|part| offset(board, place, part, part));
+                let (x, y) = (first.x as usize, first.y as usize);
+                self.tint(
+                    Rect::new(x, y, (last.x as usize).saturating_sub(x), (last.y as usize).saturating_sub(y)),
+                    color,
+                );
             }
             let corner = offset(board, place, -BADGE_OFFSET, -BADGE_OFFSET);
             self.plate(&text, (pitch(board) * BADGE_TEXT).max(MIN_TEXT), color, |width, height| {
@@ -50,8 +51,8 @@ impl Canvas {
     /// Draws an arrow for each swap. The first is green, and so are the cells that it clears.
     pub fn swaps(&mut self, board: &Board, swaps: &[Swap]) -> &mut Self {
         let Some((best, others)) = swaps.split_first() else { return self };
-        let cleared = borders(board, best.cleared.places());
-        self.edged(cleared, (pitch(board) * ARROW_WIDTH).max(1.0), Color::GREEN);
+        let cleared = borders(board, &best.cleared.places());
+        self.edged(&cleared, (pitch(board) * ARROW_WIDTH).max(1.0), Color::GREEN);
         for swap in others {
             let (from, to) = (swap.start.toward(swap.end, ARROW_INSET), swap.end.toward(swap.start, ARROW_INSET));
             self.sized_arrow(from, to, (pitch(board) * ARROW_WIDTH).max(1.0), Color::WHITE);
@@ -83,8 +84,13 @@ fn offset(board: &Board, place: Place, right: f32, down: f32) -> Point {
     Point::new(center.x + right * board.lattice.dx, center.y + down * board.lattice.dy)
 }
 
-fn borders(board: &Board, places: impl IntoIterator<Item = Place>) -> Option<tiny_skia::Path> {
-    let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5), (-0.5, -0.5)];
-    let rings: Vec<_> = places.into_iter().map(|place| corners.map(|(x, y)| offset(board, place, x, y))).collect();
-    polyline(&rings.iter().map(|ring| &ring[..]).collect::<Vec<_>>())
+/// The sides of some cells. A side that two of them share is there once.
+fn borders(board: &Board, places: &[Place]) -> Vec<Segment> {
+    let mut lines = Vec::new();
+    for &place in places {
+        let [top, left, bottom, right] = sides(offset(board, place, -0.5, -0.5), offset(board, place, 0.5, 0.5));
+        let lacks = |down, across| !places.contains(&Place::new(place.row + down, place.col + across));
+        lines.extend([top, left].into_iter().chain(lacks(1, 0).then_some(bottom)).chain(lacks(0, 1).then_some(right)));
+    }
+    lines
 }

@@ -1,7 +1,5 @@
 //! Colours to draw with.
 
-use tiny_skia::Paint;
-
 /// Red, green and blue.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Color(pub u8, pub u8, pub u8);
@@ -45,11 +43,5 @@ impl Color {
     pub(super) fn lettering(self) -> Self {
         let luma = 0.3 * f32::from(self.0) + 0.59 * f32::from(self.1) + 0.11 * f32::from(self.2);
         if luma > 110.0 { Self::INK } else { Self::WHITE }
-    }
-
-    pub(super) fn paint(self, alpha: u8) -> Paint<'static> {
-        let mut paint = Paint::default();
-        paint.set_color_rgba8(self.0, self.1, self.2, alpha);
-        paint
     }
 }

@@ -15,6 +15,7 @@
 //! ```
 
 mod board;
+mod brush;
 mod color;
 mod hits;
 mod identity;
@@ -23,9 +24,9 @@ mod marks;
 mod text;
 
 pub use board::board;
+use brush::{Brush, Segment};
 pub use color::Color;
 pub use text::{Font, text_outline};
-use tiny_skia::{FillRule, LineCap, LineJoin, Path, PathBuilder, PixmapMut, Stroke, Transform};
 
 use crate::{Frame, Image, PixelFormat, Point, Rect};
 
@@ -53,11 +54,7 @@ pub struct Canvas {
 impl Canvas {
     /// Copies `frame`.
     pub fn new(frame: &Frame<'_>) -> Self {
-        let mut image = frame.convert(PixelFormat::Rgba);
-        // Captures leave alpha undefined.
-        if frame.format().has_alpha() {
-            image.bytes_mut().chunks_exact_mut(4).for_each(|pixel| pixel[3] = OPAQUE);
-        }
+        let image = frame.convert(PixelFormat::Rgb);
         Self { image, stroke: (frame.width().max(frame.height()) as f32 / STROKES_PER_SIDE).max(MIN_STROKE) }
     }
 
@@ -70,22 +67,24 @@ impl Canvas {
 
     /// The picture, in RGB.
     pub fn finish(self) -> Image {
-        self.image.frame().convert(PixelFormat::Rgb)
+        self.image
     }
 
     /// Draws the border of a box.
     pub fn outline(&mut self, rect: Rect, color: Color) -> &mut Self {
-        self.edged(rectangle(rect), self.stroke, color)
+        let (left, top, right, bottom) = (rect.x as f32, rect.y as f32, rect.right() as f32, rect.bottom() as f32);
+        self.edged(&sides(Point::new(left, top), Point::new(right, bottom)), self.stroke, color)
     }
 
     /// Washes a box with a colour.
     pub fn tint(&mut self, rect: Rect, color: Color) -> &mut Self {
-        self.fill(rectangle(rect).as_ref(), color, TINT)
+        Brush(color, TINT).fill(&mut self.image, rect);
+        self
     }
 
     /// Draws a straight line.
     pub fn line(&mut self, from: Point, to: Point, color: Color) -> &mut Self {
-        self.edged(polyline(&[&[from, to]]), self.stroke, color)
+        self.edged(&[(from, to)], self.stroke, color)
     }
 
     /// Draws an arrow whose tip is at `to`.
@@ -110,7 +109,7 @@ impl Canvas {
         let neck = to.toward(from, (width * 2.2 / length).min(0.5));
         let (across_x, across_y) = ((to.y - neck.y) * 0.9, (neck.x - to.x) * 0.9);
         let barb = |side: f32| Point::new(neck.x + side * across_x, neck.y + side * across_y);
-        self.edged(polyline(&[&[from, to], &[barb(1.0), to, barb(-1.0)]]), width, color)
+        self.edged(&[(from, to), (barb(1.0), to), (barb(-1.0), to)], width, color)
     }
 
     /// `place` gives the plate's centre from its width and height.
@@ -128,47 +127,24 @@ impl Canvas {
         let y = wanted.y.min(self.image.height() as f32 - height / 2.0).max(height / 2.0);
         // A stroke with round ends is a pill.
         let reach = (width - height) / 2.0;
-        self.edged(polyline(&[&[Point::new(x - reach, y), Point::new(x + reach, y)]]), height, color);
-        self.fill(letters.transform(Transform::from_translate(x, y)).as_ref(), color.lettering(), OPAQUE)
+        self.edged(&[(Point::new(x - reach, y), Point::new(x + reach, y))], height, color);
+        Brush(color.lettering(), OPAQUE).write(&mut self.image, &letters, Point::new(x, y));
+        self
     }
 
-    fn edged(&mut self, path: Option<Path>, width: f32, color: Color) -> &mut Self {
+    fn edged(&mut self, lines: &[Segment], width: f32, color: Color) -> &mut Self {
         let edge = self.stroke.min(width).max(MIN_STROKE);
-        self.trace(path.as_ref(), width + edge, Color::INK, OPAQUE).trace(path.as_ref(), width, color, OPAQUE)
+        self.trace(lines, width + edge, Brush(Color::INK, OPAQUE)).trace(lines, width, Brush(color, OPAQUE))
     }
 
-    fn trace(&mut self, path: Option<&Path>, width: f32, color: Color, alpha: u8) -> &mut Self {
-        if let (Some(path), Some(mut pixmap)) = (path, self.pixmap()) {
-            let stroke = Stroke { width, line_cap: LineCap::Round, line_join: LineJoin::Round, ..Stroke::default() };
-            pixmap.stroke_path(path, &color.paint(alpha), &stroke, Transform::identity(), None);
-        }
+    fn trace(&mut self, lines: &[Segment], width: f32, brush: Brush) -> &mut Self {
+        lines.iter().for_each(|&line| brush.stroke(&mut self.image, line, width));
         self
-    }
-
-    fn fill(&mut self, path: Option<&Path>, color: Color, alpha: u8) -> &mut Self {
-        if let (Some(path), Some(mut pixmap)) = (path, self.pixmap()) {
-            pixmap.fill_path(path, &color.paint(alpha), FillRule::Winding, Transform::identity(), None);
-        }
-        self
-    }
-
-    fn pixmap(&mut self) -> Option<PixmapMut<'_>> {
-        let (width, height) = (self.image.width() as u32, self.image.height() as u32);
-        PixmapMut::from_bytes(self.image.bytes_mut(), width, height)
     }
 }
 
-fn rectangle(rect: Rect) -> Option<Path> {
-    let bounds = tiny_skia::Rect::from_xywh(rect.x as f32, rect.y as f32, rect.width as f32, rect.height as f32);
-    bounds.map(PathBuilder::from_rect)
-}
-
-/// Joins each run of points with straight lines. `None` where a point is not finite.
-fn polyline(runs: &[&[Point]]) -> Option<Path> {
-    let mut path = PathBuilder::new();
-    for (first, rest) in runs.iter().filter_map(|run| run.split_first()) {
-        path.move_to(first.x, first.y);
-        rest.iter().for_each(|point| path.line_to(point.x, point.y));
-    }
-    path.finish()
+/// The top, left, bottom and right of the box between two corners.
+fn sides(first: Point, last: Point) -> [Segment; 4] {
+    let (top_right, bottom_left) = (Point::new(last.x, first.y), Point::new(first.x, last.y));
+    [(first, top_right), (first, bottom_left), (bottom_left, last), (top_right, last)]
 }
