@@ -6,8 +6,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64, u16x32};
 
-use crate::frame::check_size;
-use crate::{Frame, PixelFormat, Rect, cpu};
+use crate::frame::{MIN_SHARED, check_size};
+use crate::{Frame, PixelFormat, Rect, cpu, threads};
 
 /// Bytes in one step of the kernels.
 const LANES: usize = 64;
@@ -40,9 +40,8 @@ impl From<Rect> for Window {
 pub struct Shrinker {
     across: Taps,
     down: Taps,
-    band: Vec<u8>,
-    turned: Vec<u8>,
-    narrowed: Vec<u8>,
+    /// One for each thread.
+    buffers: Vec<Buffers>,
     pixels: Vec<u8>,
 }
 
@@ -69,7 +68,14 @@ impl Shrinker {
         self.across.plan(window.x, window.width, frame.width(), width);
         self.down.plan(window.y, window.height, frame.height(), height);
         self.pixels.resize(width * height * 3, 0);
-        dispatch!(cpu::level(), simd => self.resample(simd, frame));
+        let shares = if window.width * window.height < MIN_SHARED as f32 { 1 } else { threads::count() };
+        let rows = height.div_ceil(shares).next_multiple_of(BAND);
+        self.buffers.resize_with(shares, Buffers::default);
+        let mut jobs: Vec<_> = self.buffers.iter_mut().zip(self.pixels.chunks_mut(rows * width * 3)).collect();
+        threads::for_each_chunk(&mut jobs, 1, |share, job| {
+            let (buffers, pixels) = &mut job[0];
+            dispatch!(cpu::level(), simd => buffers.resample(simd, frame, (&self.across, &self.down), share * rows, pixels));
+        });
         Frame::packed(&self.pixels, width, height, PixelFormat::Rgb).expect("the buffer was sized for it")
     }
 
@@ -77,29 +83,47 @@ impl Shrinker {
     pub fn pixels(&self) -> &[u8] {
         &self.pixels
     }
+}
 
+/// A band of rows at each stage.
+#[derive(Debug, Clone, Default)]
+struct Buffers {
+    band: Vec<u8>,
+    turned: Vec<u8>,
+    narrowed: Vec<u8>,
+}
+
+impl Buffers {
+    /// Fills `pixels` with the result's rows from `first` on.
     #[inline(always)]
-    fn resample<S: Simd>(&mut self, simd: S, frame: &Frame<'_>) {
+    fn resample<S: Simd>(
+        &mut self,
+        simd: S,
+        frame: &Frame<'_>,
+        (across, down): (&Taps, &Taps),
+        first: usize,
+        pixels: &mut [u8],
+    ) {
         let (depth, channels) = (frame.format().bytes(), frame.format().rgb_offsets());
-        let columns = self.across.reach();
+        let columns = across.reach();
         let bytes = columns.start * depth..columns.end * depth;
-        let out_row = self.across.spans.len() * 3;
+        let out_row = across.spans.len() * 3;
         let (pitch, out_pitch) = (bytes.len().next_multiple_of(LANES), out_row.next_multiple_of(LANES));
         self.band.resize(pitch.max(out_pitch) * BAND, 0);
         self.turned.resize(pitch * BAND + LANES, 0);
         self.narrowed.resize(out_pitch * BAND, 0);
         let (mut rows, mut sums) = (Vec::new(), Vec::new());
 
-        for (spans, out) in self.down.spans.chunks(BAND).zip(self.pixels.chunks_mut(out_row * BAND)) {
+        for (spans, out) in down.spans[first..].chunks(BAND).zip(pixels.chunks_mut(out_row * BAND)) {
             for (span, to) in spans.iter().zip(self.band.chunks_exact_mut(pitch)) {
                 rows.clear();
-                rows.extend(self.down.of(span).map(|(y, weight)| (&frame.row(y)[bytes.clone()], weight)));
+                rows.extend(down.of(span).map(|(y, weight)| (&frame.row(y)[bytes.clone()], weight)));
                 blend_rows(simd, &rows, &mut sums, to);
             }
             turn(simd, &self.band, pitch, &mut self.turned);
-            for (span, to) in self.across.spans.iter().zip(self.narrowed.chunks_exact_mut(3 * BAND)) {
+            for (span, to) in across.spans.iter().zip(self.narrowed.chunks_exact_mut(3 * BAND)) {
                 let mut sum = Sum::new(simd);
-                for (x, weight) in self.across.of(span) {
+                for (x, weight) in across.of(span) {
                     sum.add(simd, &self.turned[(x - columns.start) * depth * BAND..][..LANES], weight);
                 }
                 let mean = sum.mean().to_array();

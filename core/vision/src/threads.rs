@@ -3,6 +3,7 @@
 //! We are a guest in the process, so this is never rayon's global pool. It starts on first use, is bypassed with one
 //! thread, starts again in a forked child, and is joined by [`shutdown`].
 
+use std::mem::MaybeUninit;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -68,6 +69,19 @@ pub fn for_each_chunk<T: Send>(items: &mut [T], chunk_len: usize, work: impl Fn(
         Some(pool) => pool.workers.install(|| items.par_chunks_mut(chunk_len).enumerate().for_each(work)),
         None => items.chunks_mut(chunk_len).enumerate().for_each(work),
     }
+}
+
+/// Adds `len` bytes, which `fill` writes as in [`for_each_chunk`]. Each chunk is cleared just before, since clearing a
+/// large buffer first would take it through the cache twice.
+pub(crate) fn extend(bytes: &mut Vec<u8>, len: usize, chunk_len: usize, fill: impl Fn(usize, &mut [u8]) + Sync) {
+    bytes.reserve_exact(len);
+    for_each_chunk(&mut bytes.spare_capacity_mut()[..len], chunk_len, |index, chunk| {
+        chunk.fill(MaybeUninit::new(0));
+        // SAFETY: the line above wrote every byte.
+        fill(index, unsafe { chunk.assume_init_mut() });
+    });
+    // SAFETY: the chunks cover the first `len` spare bytes, and each has been written.
+    unsafe { bytes.set_len(bytes.len() + len) };
 }
 
 /// Runs `work` on one of the pool's threads. Short parallel steps inside it then start at once, and not by waking a

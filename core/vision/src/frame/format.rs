@@ -83,8 +83,9 @@ impl PixelFormat {
         }
         // Every capture that is kept goes this way. With fixed sizes it becomes byte shuffles, as fast as a copy.
         match (self, format) {
-            (Self::Bgra, Self::Rgb) => return drop_alpha::<2, 0>(from, to),
-            (Self::Rgba, Self::Rgb) => return drop_alpha::<0, 2>(from, to),
+            (Self::Bgra, Self::Rgb) => return pick::<4, 2, 0>(from, to),
+            (Self::Rgba, Self::Rgb) => return pick::<4, 0, 2>(from, to),
+            (Self::Bgr, Self::Rgb) => return pick::<3, 2, 0>(from, to),
             (Self::Rgb, Self::Rgba) => return add_alpha(from, to),
             _ => {}
         }
@@ -104,8 +105,8 @@ impl PixelFormat {
     }
 }
 
-fn drop_alpha<const RED: usize, const BLUE: usize>(from: &[u8], to: &mut [u8]) {
-    dispatch!(cpu::level(), _simd => for (from, to) in from.as_chunks::<4>().0.iter().zip(to.as_chunks_mut().0) {
+fn pick<const BYTES: usize, const RED: usize, const BLUE: usize>(from: &[u8], to: &mut [u8]) {
+    dispatch!(cpu::level(), _simd => for (from, to) in from.as_chunks::<BYTES>().0.iter().zip(to.as_chunks_mut().0) {
         *to = [from[RED], from[1], from[BLUE]];
     });
 }

@@ -11,8 +11,10 @@ use crate::{Error, Rect, Result, threads};
 
 /// The largest picture that is accepted: three times an 8K screen.
 pub const MAX_PIXELS: usize = 100_000_000;
-/// Pixels in one thread's share of a conversion, at the least. Fewer would not pay for waking the thread.
-const MIN_SHARE: usize = 800_000;
+/// The fewest pixels for which one pass over them pays for waking a thread.
+pub(crate) const MIN_SHARED: usize = 1_600_000;
+/// Rows in one thread's piece of a conversion, which stays in its cache.
+const BAND: usize = 32;
 
 /// Refuses a size that is empty or past [`MAX_PIXELS`]. Call it before allocating for a picture.
 pub fn check_size(width: usize, height: usize) -> Result<()> {
@@ -151,17 +153,20 @@ impl<'a> Frame<'a> {
 
     /// An owned copy in the same pixel format.
     pub fn to_image(&self) -> Image {
-        self.convert(self.format)
+        // It stays on the caller's thread, which may be a game's, and writes each byte once.
+        let mut bytes = Vec::with_capacity(self.bounds().area() * self.format.bytes());
+        self.rows().for_each(|row| bytes.extend_from_slice(row));
+        Image { bytes, width: self.width, height: self.height, format: self.format }
     }
 
     /// An owned copy in `format`. Alpha is kept where both formats have it, and is otherwise dropped or opaque.
     pub fn convert(&self, format: PixelFormat) -> Image {
-        let mut bytes = vec![0; self.width * self.height * format.bytes()];
-        // A plain copy stays on the caller's thread, which may be a game's.
-        let shares =
-            if format == self.format { 1 } else { (self.bounds().area() / MIN_SHARE).clamp(1, threads::count()) };
-        let (row, band) = (self.width * format.bytes(), self.height.div_ceil(shares));
-        threads::for_each_chunk(&mut bytes, band * row, |index, rows| {
+        if format == self.format {
+            return self.to_image();
+        }
+        let band = if self.bounds().area() < MIN_SHARED { self.height } else { BAND };
+        let (row, mut bytes) = (self.width * format.bytes(), Vec::new());
+        threads::extend(&mut bytes, self.height * row, band * row, |index, rows| {
             for (y, to) in (index * band..).zip(rows.chunks_exact_mut(row)) {
                 self.format.convert_row(self.row(y), format, to);
             }

@@ -1,7 +1,5 @@
 //! The frame as planes of luma and chroma, halved again and again. Every template of a search shares one.
 
-use std::mem::MaybeUninit;
-
 use fearless_simd::{dispatch, prelude::*, u8x64};
 
 use crate::{Frame, PixelFormat, cpu, threads};
@@ -38,14 +36,7 @@ impl Level {
         let pitch = width.next_multiple_of(BLOCK);
         let len = 3 * pitch * height;
         let mut bytes = Vec::with_capacity(len + SLACK);
-        // Each band is cleared as it is filled. Clearing a large level first would take it through the cache twice.
-        threads::for_each_chunk(&mut bytes.spare_capacity_mut()[..len], 3 * pitch * BAND, |band, rows| {
-            rows.fill(MaybeUninit::new(0));
-            // SAFETY: the line above wrote every byte.
-            fill(band * BAND, unsafe { rows.assume_init_mut() }, pitch);
-        });
-        // SAFETY: the bands cover the first `len` bytes, and each has been written.
-        unsafe { bytes.set_len(len) };
+        threads::extend(&mut bytes, len, 3 * pitch * BAND, |band, rows| fill(band * BAND, rows, pitch));
         bytes.resize(len + SLACK, 0);
         Self { bytes, width, height, pitch }
     }
