@@ -3,9 +3,12 @@
 
 mod layer;
 mod map;
+mod weights;
+mod word;
 
-pub use layer::{Layer, Weights};
+pub use layer::Layer;
 pub use map::Map;
+pub use weights::Weights;
 
 /// The probability that goes with log odds.
 pub fn probability(log_odds: f32) -> f32 {
