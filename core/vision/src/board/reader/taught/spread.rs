@@ -17,6 +17,9 @@ const TWIN_SPREAD: f32 = 3.0;
 const LEAST_TWIN_GAP: f32 = 25.0;
 /// And within this squared distance in the network's embedding: even odds of being one kind.
 const SAME_LOOK: f32 = 8.0;
+/// Within this one the network sees no difference. Only such cells are compared between shifts, which would also
+/// bring two kinds that barely differ within reach.
+const TWIN_LOOK: f32 = 0.5;
 /// The cells that the usual gap is taken from, and that each of them is compared with. It bounds the time.
 const SAMPLE: usize = 100;
 
@@ -79,7 +82,7 @@ pub fn spread(frame: &Frame<'_>, board: &mut Board, marked: &[Option<Cell>]) -> 
         let weights = &*by_own.entry(own).or_insert_with(|| weights_without(own));
         // Twins that are drawn a fraction of a pixel apart agree best between two shifts.
         let (mut probe, mut alike) = (Probe::new(&cells.sheet, index), cells.near(index, &all, weights));
-        for (other, near) in &mut alike {
+        for (other, near) in alike.iter_mut().filter(|(_, near)| near.look < TWIN_LOOK) {
             near.gap.core = probe.finest_core(&cells.patches[*other], weights, near.gap);
         }
         let (mut near, far): (Vec<_>, Vec<_>) = alike.into_iter().partition(|(_, near)| near.gap.core < reach);
