@@ -1,4 +1,4 @@
-use tapsight::{Frame, RowOrder, read_board};
+use tapsight::{Frame, Rect, RowOrder, read_board};
 
 use super::*;
 
@@ -77,12 +77,57 @@ fn a_few_standing_lines_are_a_cascade_and_many_are_another_game() {
 #[test]
 fn a_gray_frame_is_read_unless_its_kinds_have_run_together() {
     let truth = deal_of(4, 1, 9, 9, (20.0, 20.0), (40.0, 40.0));
-    let read = |levels: [u8; 4]| {
-        let image = painted_in(&truth, 400, 400, |place| Some([levels[usize::from(truth[place].kind?)]; 3]));
-        read_board(&image.frame().convert(PixelFormat::Gray).frame())
+    for format in [PixelFormat::Gray, PixelFormat::Rgb] {
+        let read = |levels: [u8; 4]| {
+            let image = painted_in(&truth, 400, 400, |place| Some([levels[usize::from(truth[place].kind?)]; 3]));
+            read_board(&image.frame().convert(format).frame())
+        };
+        assert_exact(&read([65, 125, 190, 255]).unwrap(), &truth);
+        assert_eq!(read([65, 65, 190, 255]), None);
+    }
+}
+
+fn fill(image: &mut Image, rect: Rect, colour: [u8; 3]) {
+    let width = image.frame().width();
+    for row in image.bytes_mut().as_chunks_mut().0.chunks_mut(width).skip(rect.y).take(rect.height) {
+        row[rect.x..rect.right()].fill(colour);
+    }
+}
+
+#[test]
+fn a_bright_panel_is_a_hole_among_bright_pieces_and_a_dialog_among_dim_ones() {
+    let mut truth = deal(4, 9, 9, (20.0, 20.0), (50.0, 50.0));
+    let hidden = |place: &Place| (3..6).contains(&place.row) && (2..7).contains(&place.col);
+    truth.places().filter(hidden).for_each(|place| truth[place] = Cell::HOLE);
+    let read = |light: f32, panel: [u8; 3]| {
+        let mut image = painted(&truth, 490, 490);
+        image.bytes_mut().iter_mut().for_each(|level| *level = (f32::from(*level) * light) as u8);
+        fill(&mut image, Rect::new(120, 170, 250, 150), panel);
+        read_board(&image.frame())
     };
-    assert_exact(&read([65, 125, 190, 255]).unwrap(), &truth);
-    assert_eq!(read([65, 65, 190, 255]), None);
+    assert_exact(&read(1.0, [245, 235, 210]).unwrap(), &truth);
+    assert_exact(&read(0.6, [147, 141, 126]).unwrap(), &truth);
+    assert_eq!(read(0.6, [245, 235, 210]), None);
+}
+
+#[test]
+fn tiles_that_join_their_like_are_regions_of_another_game() {
+    let truth = deal_of(5, 6, 10, 10, (20.0, 20.0), (40.0, 40.0));
+    let read = |joined: bool| {
+        let mut image = painted_in(&truth, 440, 440, |_| None);
+        for place in truth.places() {
+            let side = |next: Place| {
+                if joined && truth.get(next).is_some_and(|it| it.kind == truth[place].kind) { 40 } else { 37 }
+            };
+            let (width, height) =
+                (side(Place::new(place.row, place.col + 1)), side(Place::new(place.row + 1, place.col)));
+            let colour = COLOURS[usize::from(truth[place].kind.unwrap())];
+            fill(&mut image, Rect::new(21 + place.col * 40, 21 + place.row * 40, width, height), colour);
+        }
+        read_board(&image.frame())
+    };
+    assert_exact(&read(false).unwrap(), &truth);
+    assert_eq!(read(true), None);
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 
 use super::grid::Grid;
+use super::mosaic::Mosaic;
 use super::net::{self, CELL_SIDE, CellMaps, FinderMaps, Map, Sight, Vote};
-use super::signature::{self, Signature};
 use crate::shrink::Shrinker;
 use crate::{Frame, PixelFormat, Point, Rect, threads};
 
@@ -84,12 +84,12 @@ impl Eye {
         sights
     }
 
-    /// The averaged signatures of what `see` has just seen.
-    pub fn signatures(&self, grid: &Grid) -> Vec<Signature> {
-        let mosaic =
+    /// What `see` has just seen.
+    pub fn mosaic(&self, grid: &Grid) -> Mosaic<'_> {
+        let picture =
             Frame::packed(self.shrinker.pixels(), grid.cols * CELL_SIDE, grid.rows * CELL_SIDE, PixelFormat::Rgb);
-        let mosaic = mosaic.expect("the mosaic was made for this grid");
-        signature::averaged(&mosaic, &Grid::filling(mosaic.bounds(), grid.rows, grid.cols))
+        let picture = picture.expect("the mosaic was made for this grid");
+        Mosaic { grid: Grid::filling(picture.bounds(), grid.rows, grid.cols), picture }
     }
 
     fn load_mosaic(&mut self, frame: &Frame<'_>, grid: &Grid) {

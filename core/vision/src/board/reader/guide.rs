@@ -8,7 +8,7 @@ use super::roster::Roster;
 use super::taught::Taught;
 use super::{Hints, search};
 use crate::board::Kind;
-use crate::{Frame, PixelFormat, Rect, Result};
+use crate::{Frame, Rect, Result};
 
 /// The belief at which a reading is taken for a board.
 const BELIEVED: f32 = 0.5;
@@ -47,9 +47,7 @@ impl Guide {
     /// last stood.
     pub fn find(&self, eye: &mut Eye, frame: &Frame<'_>, bounds: Rect, known: Option<Grid>) -> Option<Reading> {
         let bar = if self.size.is_some() || !self.examples.names.is_empty() { EXPECTED } else { BELIEVED };
-        // Without colour, kinds that differ by hue alone look the same, and a standing line is the sign of it.
-        let gray = frame.format() == PixelFormat::Gray;
-        let believed = |reading: &Reading| reading.belief >= bar && !(gray && reading.lined > 0);
+        let believed = |reading: &Reading| reading.belief >= bar;
         let accept = |reading: Reading| self.cut_to_size(reading.board().filter(|_| believed(&reading))?, &reading);
         let taught = &self.taught;
         let as_taught = |eye: &mut Eye, (grid, bounded): (Grid, bool)| {

@@ -1,7 +1,8 @@
 //! Reads a match-3 board from pixels, with no knowledge of the game.
 //!
 //! A first read: [`search`] shows the frame to the finder network, [`lattice`] fits a grid to its votes, the cell
-//! network looks at each cell, and [`reading`] and [`kinds`] make a board of what it saw.
+//! network looks at each cell, and [`reading`] and [`kinds`] make a board of what it saw. [`deal`] and
+//! [`impostors`] say whether that is a match-3 board in play.
 //!
 //! Later reads: the [`tracker`] knows the looks that have been named, and the networks run again only for a new one.
 //! The [`roster`] keeps kinds' numbers, and [`history`] and [`lessons`] correct what one frame cannot tell.
@@ -16,9 +17,11 @@ mod grid;
 mod guide;
 mod hints;
 mod history;
+mod impostors;
 mod kinds;
 mod lattice;
 mod lessons;
+mod mosaic;
 mod net;
 mod opinion;
 mod reading;

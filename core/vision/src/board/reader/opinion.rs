@@ -3,7 +3,7 @@
 use super::eye::Eye;
 use super::grid::Grid;
 use super::net::{Odds, Sight};
-use super::signature::EXACT_COPY;
+use super::signature::{self, EXACT_COPY};
 use super::taught::Taught;
 use crate::Frame;
 
@@ -27,7 +27,8 @@ fn unaided(eye: &mut Eye, frame: &Frame<'_>, grid: &Grid) -> Vec<Sight> {
         sight.board = sight.board.midpoint(mirrored.board);
     }
     // A flat piece can be a copy of bare ground, so holes keep out of it.
-    let signatures = eye.signatures(grid);
+    let mosaic = eye.mosaic(grid);
+    let signatures = signature::averaged(&mosaic.picture, &mosaic.grid);
     let mut left: Vec<usize> = (0..sights.len()).filter(|&index| sights[index].odds.hole < 0.5).collect();
     while let Some(&first) = left.first() {
         let copies: Vec<usize> =

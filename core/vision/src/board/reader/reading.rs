@@ -3,6 +3,7 @@
 use super::eye::Eye;
 use super::grid::Grid;
 use super::kinds::{self, Group};
+use super::mosaic::Mosaic;
 use super::net::{Embedding, Odds, Sight, probability};
 use super::taught::{Advice, Naming, Taught, by_kind};
 use super::{deal, opinion};
@@ -31,17 +32,17 @@ pub struct Reading {
     pub named: Vec<Kind>,
     /// The probability that this is a match-3 board.
     pub belief: f32,
-    /// How many pieces stand in a line of three.
-    pub lined: usize,
 }
 
 impl Reading {
     /// One look at `board` and the ring around it.
     pub fn of(eye: &mut Eye, frame: &Frame<'_>, board: Grid, taught: &Taught) -> Self {
-        Self::new(board.ringed(), &opinion::form(eye, frame, &board.ringed(), taught))
+        let grid = board.ringed();
+        let sights = opinion::form(eye, frame, &grid, taught);
+        Self::new(grid, &sights, &eye.mosaic(&grid))
     }
 
-    pub fn new(grid: Grid, sights: &[Sight]) -> Self {
+    pub fn new(grid: Grid, sights: &[Sight], mosaic: &Mosaic<'_>) -> Self {
         let mut cells: Vec<Cell> = sights.iter().map(|sight| likeliest(&sight.odds)).collect();
         let advice: Vec<Advice> = sights.iter().map(|sight| sight.advice).collect();
         let taught = by_kind(advice.iter().map(|advice| advice.naming.kind()));
@@ -50,7 +51,7 @@ impl Reading {
         let has_kind = |&index: &usize| {
             cells[index].movable() && sights[index].odds.special < 0.5 && advice[index].naming == Naming::New
         };
-        groups.extend(kinds::group(&grid, sights, (0..cells.len()).filter(has_kind)));
+        groups.extend(kinds::group(mosaic, sights, (0..cells.len()).filter(has_kind)));
         give_kinds(&mut cells, sights, &groups);
         for (cell, sight) in cells.iter_mut().zip(sights).filter(|(_, sight)| sight.advice.naming != Naming::New) {
             let kind = named.iter().position(|&kind| sight.advice.naming == Naming::Named(kind));
@@ -58,9 +59,8 @@ impl Reading {
         }
         drop_strays(&grid, &mut cells);
 
-        let lined = deal::lined(&grid, &cells);
-        let belief = deal::belief(&grid, sights, &cells, &groups, lined);
-        Self { grid, cells, looks: sights.iter().map(|sight| sight.look).collect(), advice, named, belief, lined }
+        let belief = deal::belief(mosaic, sights, &cells, &groups);
+        Self { grid, cells, looks: sights.iter().map(|sight| sight.look).collect(), advice, named, belief }
     }
 
     /// The places that surely belong to the board.

@@ -19,6 +19,8 @@ const MIN_CELL: f32 = 16.0;
 const NOTICED_PITCH: f32 = 3.5;
 /// A second picture, for frames that could hide a board from the first, has at most this side.
 const SECOND_SIDE: f32 = 640.0;
+/// A last picture has this side. In it, the pattern on a large piece no longer passes for a lattice of small ones.
+const COARSE_SIDE: f32 = 176.0;
 /// Cells smaller than this in the finder's picture are looked at again, at `CLOSE_PITCH`.
 const CLEAR_PITCH: f32 = 10.0;
 const CLOSE_PITCH: f32 = 16.0;
@@ -59,21 +61,32 @@ pub fn search(
     let first = step_for(FIRST_SIDE);
     let second =
         (first * NOTICED_PITCH > MIN_CELL).then(|| (MIN_CELL / NOTICED_PITCH / 1.4).max(step_for(SECOND_SIDE)));
-    [Some(first), second].into_iter().flatten().find_map(|step| {
+    let passes = [(Some(first), MAX_PATCHES), (second, MAX_PATCHES), (Some(step_for(COARSE_SIDE)), 1)];
+    let mut refused: Vec<Grid> = Vec::new();
+    for (step, tries) in passes {
+        let Some(step) = step else { continue };
         let survey = eye.survey(frame, region, step);
         let mut patches = lattice::patches(&survey);
-        (0..MAX_PATCHES).find_map(|_| {
-            let main = take_largest(&mut patches)?;
-            let grid = match closer(eye, frame, &survey, &main) {
-                Some(close) => {
-                    let mut patches = lattice::patches(&close);
-                    lattice::fit(&close, take_largest(&mut patches)?, &mut patches)
-                }
-                None => lattice::fit(&survey, main, &mut patches),
-            };
-            accept(examine(eye, frame, grid?, taught)?)
-        })
-    })
+        for _ in 0..tries {
+            let Some(grid) = propose(eye, frame, &survey, &mut patches) else { continue };
+            if refused.iter().any(|it| it.holds(&grid) && grid.holds(it)) {
+                continue;
+            }
+            if let Some(reading) = examine(eye, frame, grid, taught).and_then(&accept) {
+                return Some(reading);
+            }
+            refused.push(grid);
+        }
+    }
+    None
+}
+
+/// The grid of the largest of `patches`, which is taken out.
+fn propose(eye: &mut Eye, frame: &Frame<'_>, survey: &Survey, patches: &mut Vec<Patch>) -> Option<Grid> {
+    let main = take_largest(patches)?;
+    let Some(close) = closer(eye, frame, survey, &main) else { return lattice::fit(survey, main, patches) };
+    let mut patches = lattice::patches(&close);
+    lattice::fit(&close, take_largest(&mut patches)?, &mut patches)
 }
 
 fn take_largest(patches: &mut Vec<Patch>) -> Option<Patch> {
@@ -104,7 +117,7 @@ pub fn examine(eye: &mut Eye, frame: &Frame<'_>, mut board: Grid, taught: &Taugh
         }
         let sights = opinion::form(eye, frame, &grid, taught);
         let (centred, slip) = centred(&grid, &sights);
-        let reading = latest.insert(Reading::new(centred, &sights));
+        let reading = latest.insert(Reading::new(centred, &sights, &eye.mosaic(&grid)));
         let reaches_out = reading.occupied().any(|place| grid.on_rim(place));
         match reading.board() {
             Some(found) if reading.belief >= HOPELESS && (reaches_out || slip > most_slip) => board = found,
