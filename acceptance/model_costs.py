@@ -40,8 +40,8 @@ def measure(engine: str, precision: str) -> bool:
         embedder = ts.Embedder(size=size, precision="full" if precision == "full" else "int8")
         report(f"a crop at {size} pixels", lambda: embedder.embed([crop]))  # noqa: B023 (called at once)
     report("the text again", lambda: ts.read_lines(frame))
-    # In full precision the limit is passed for a moment, while weights load or a second size has a plan.
-    return megabytes("VmHWM" if precision == "int8" else "VmRSS") < LIMIT_MB
+    # With DINOv2 forced on tract, each size has its own weights, and the detector's run passes the limit for a moment.
+    return megabytes("VmRSS" if engine == "tract" else "VmHWM") < LIMIT_MB
 
 
 if __name__ == "__main__":
@@ -49,7 +49,7 @@ if __name__ == "__main__":
         sys.exit(0 if measure(*sys.argv[1:]) else 1)
     statuses = []
     for engine, precision in (("ort", "int8"), ("ort", "full"), ("tract", "full")):
-        # Naming an engine also puts the text recogniser on it, and ONNX Runtime is the default.
+        # Naming an engine also puts DINOv2 and the text recogniser on it, and ONNX Runtime is the default.
         env = os.environ | ({"TAPSIGHT_ENGINE": engine} if engine == "tract" else {})
         statuses.append(subprocess.call([sys.executable, __file__, engine, precision], env=env))
     sys.exit(any(statuses))

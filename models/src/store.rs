@@ -1,7 +1,7 @@
 //! A model's files: from memory, the user's folder or the hub.
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::Write;
+use std::io::{Cursor, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
@@ -48,6 +48,11 @@ impl fmt::Display for FileStatus {
     }
 }
 
+/// A file that is read part by part.
+pub(crate) trait Parts: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Parts for T {}
+
 impl Models {
     /// A file's contents. A copy in the cache is checked, and is downloaded where it is missing or damaged.
     pub fn read(&self, file: &File) -> Result<Bytes> {
@@ -58,6 +63,16 @@ impl Models {
             }
             (None, None) => self.hub.get(file).map(Bytes::from),
         }
+    }
+
+    /// The same contents, for a reader that need not hold them all at once.
+    pub(crate) fn open(&self, file: &File) -> Result<Box<dyn Parts>> {
+        let Some(path) = self.path(file) else { return Ok(Box::new(Cursor::new(self.read(file)?))) };
+        if self.folder.is_none() || !path.is_file() {
+            // This checks the cache's copy, or says what is missing.
+            self.read(file)?;
+        }
+        Ok(Box::new(fs::File::open(path).map_err(|cause| self.unreadable(file, cause))?))
     }
 
     /// Fails now where [`read`](Self::read) would find nothing. It downloads a missing file, and reads no other.

@@ -3,7 +3,7 @@
 use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
 use tapsight::identity;
-use tapsight::models::Precision;
+use tapsight::models::{Dinov2, Precision};
 
 use crate::errors::{InputError, OrRaise, in_range};
 use crate::image_arg::ImageArg;
@@ -51,7 +51,7 @@ impl Embedder {
     /// A float32 array with a unit-length row for each image.
     fn embed<'py>(&self, py: Python<'py>, images: Vec<ImageArg>) -> PyResult<Bound<'py, PyArray2<f32>>> {
         let vectors = py.detach(|| self.0.embed(&images.iter().map(ImageArg::frame).collect::<Vec<_>>())).or_raise()?;
-        Ok(PyArray2::from_vec2(py, &vectors)?)
+        PyArray1::from_vec(py, vectors.concat()).reshape([images.len(), Dinov2::DIMENSIONS])
     }
 
     /// A float32 array of rows, columns and a unit vector, for about `count` patches that cover the image.

@@ -8,6 +8,7 @@ mod error;
 pub mod frame;
 pub mod geometry;
 pub mod identity;
+mod layers;
 pub mod marks;
 mod net;
 pub mod overlay;

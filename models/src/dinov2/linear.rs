@@ -1,4 +1,6 @@
-//! A linear layer, in full precision or in 8 bits.
+//! A linear layer of the graph, in full precision or in 8 bits.
+
+use tapsight_vision::identity::net::Linear;
 
 use super::Precision;
 use crate::onnx::Builder;
@@ -8,50 +10,32 @@ const ROUNDER: f32 = 12_582_912.0;
 /// Rows that are transposed together, so that their cache lines are used up before they are evicted.
 const BAND: usize = 16;
 
-pub struct Linear {
-    pub inputs: usize,
-    /// A row of `inputs` values for each output.
-    pub weights: Vec<f32>,
-    pub bias: Vec<f32>,
+pub fn apply(layer: &Linear, onnx: &mut Builder, x: &str, precision: Precision) -> String {
+    let shape = [layer.inputs(), layer.bias.len()];
+    let bias = onnx.constant(&shape[1..], &layer.bias);
+    if precision == Precision::Full {
+        let weights = onnx.constant(&shape, &transposed(&layer.weights, layer.inputs()));
+        let product = onnx.node("MatMul", &[x, &weights], &[]);
+        return onnx.node("Add", &[&product, &bias], &[]);
+    }
+    let (whole, steps) = quantised(layer);
+    let weights = onnx.constant(&shape, &transposed(&whole, layer.inputs()));
+    let (steps, zero) = (onnx.constant(&shape[1..], &steps), onnx.constant(&[], &[0_i8]));
+    onnx.node("com.microsoft:DynamicQuantizeMatMul", &[x, &weights, &steps, &zero, &bias], &[])
 }
 
-impl Linear {
-    /// Folds a factor for each output into the layer.
-    pub fn scaled(mut self, factors: &[f32]) -> Self {
-        for ((row, bias), factor) in self.weights.chunks_exact_mut(self.inputs).zip(&mut self.bias).zip(factors) {
-            row.iter_mut().for_each(|weight| *weight *= factor);
-            *bias *= factor;
-        }
-        self
-    }
-
-    pub fn apply(&self, onnx: &mut Builder, x: &str, precision: Precision) -> String {
-        let shape = [self.inputs, self.bias.len()];
-        let bias = onnx.constant(&shape[1..], &self.bias);
-        if precision == Precision::Full {
-            let weights = onnx.constant(&shape, &transposed(&self.weights, self.inputs));
-            let product = onnx.node("MatMul", &[x, &weights], &[]);
-            return onnx.node("Add", &[&product, &bias], &[]);
-        }
-        let (whole, steps) = self.quantised();
-        let weights = onnx.constant(&shape, &transposed(&whole, self.inputs));
-        let (steps, zero) = (onnx.constant(&shape[1..], &steps), onnx.constant(&[], &[0_i8]));
-        onnx.node("com.microsoft:DynamicQuantizeMatMul", &[x, &weights, &steps, &zero, &bias], &[])
-    }
-
-    /// The weights as whole numbers, and the size of one step for each output.
-    fn quantised(&self) -> (Vec<i8>, Vec<f32>) {
-        let mut whole = Vec::with_capacity(self.weights.len());
-        let steps = self.weights.chunks_exact(self.inputs).map(|row| {
-            // The bits of positive floats sort as the floats do, and their maximum vectorises.
-            let largest = row.iter().map(|weight| weight.abs().to_bits()).fold(0, u32::max);
-            let step = (f32::from_bits(largest) / f32::from(i8::MAX)).max(f32::MIN_POSITIVE);
-            whole.extend(row.iter().map(|weight| (weight / step + ROUNDER).to_bits() as i8));
-            step
-        });
-        let steps = steps.collect();
-        (whole, steps)
-    }
+/// The weights as whole numbers, and the size of one step for each output.
+fn quantised(layer: &Linear) -> (Vec<i8>, Vec<f32>) {
+    let mut whole = Vec::with_capacity(layer.weights.len());
+    let steps = layer.weights.chunks_exact(layer.inputs()).map(|row| {
+        // The bits of positive floats sort as the floats do, and their maximum vectorises.
+        let largest = row.iter().map(|weight| weight.abs().to_bits()).fold(0, u32::max);
+        let step = (f32::from_bits(largest) / f32::from(i8::MAX)).max(f32::MIN_POSITIVE);
+        whole.extend(row.iter().map(|weight| (weight / step + ROUNDER).to_bits() as i8));
+        step
+    });
+    let steps = steps.collect();
+    (whole, steps)
 }
 
 fn transposed<T: Copy + Default>(values: &[T], columns: usize) -> Vec<T> {

@@ -2,14 +2,19 @@
 
 mod graph;
 mod linear;
+mod own;
+mod weights;
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use ndarray::{Array2, Array3, ArrayViewMut2, Axis};
+use ndarray::{Array2, Array3, ArrayD, ArrayViewMut2, Axis};
+use tapsight_vision::identity::net::{PATCH_VALUES, WIDTH, multiplies_bytes};
 use tapsight_vision::identity::{Embed, Features, PATCH};
-use tapsight_vision::{Error, Frame, Result};
+use tapsight_vision::{Error, Frame, Result, threads};
 
-use self::graph::{GRID, PATCH_VALUES, Shape, WIDTH};
+use self::graph::Shape;
+use self::own::Own;
+use self::weights::GRID;
 use crate::manifest::DINOV2;
 use crate::net::lock;
 use crate::{Engine, Models, Net};
@@ -29,28 +34,58 @@ static SHARED: Mutex<[Option<Arc<Dinov2>>; 2]> = Mutex::new([None, None]);
 pub enum Precision {
     /// 32-bit floats, as published.
     Full,
-    /// Mostly 8-bit numbers: twice as fast, in a third of the memory. Only ONNX Runtime on the CPU gains from them,
-    /// so the other engines use [`Full`](Self::Full).
+    /// Mostly 8-bit numbers: two or three times as fast, in a third of the memory. Where nothing gains from them, as
+    /// on tract or a GPU, [`Full`](Self::Full) is used.
     #[default]
     Int8,
 }
 
 /// DINOv2-small, at any size of picture.
 pub struct Dinov2 {
-    net: Net,
-    shape: Shape,
+    body: Body,
+    precision: Precision,
+}
+
+enum Body {
+    Own(Models, OnceLock<Box<Own>>),
+    Engine(Net),
 }
 
 impl Dinov2 {
+    /// The length of its vectors.
+    pub const DIMENSIONS: usize = WIDTH;
+
     /// Downloads the weights if they are missing. They load on first use.
     pub fn new(models: &Models, precision: Precision) -> Result<Self> {
         let on_cpu_ort = models.chosen_engine()?.0 == Engine::Ort;
-        let precision = if on_cpu_ort { precision } else { Precision::Full };
-        let shape = Shape { precision, fused: on_cpu_ort };
         models.require(&DINOV2)?;
-        let from = models.clone();
-        let source = move || graph::build(&from.read(&DINOV2)?, shape).map_err(|cause| from.unreadable(&DINOV2, cause));
-        Ok(Self { net: Net::new(models, source), shape })
+        // ONNX Runtime has 8 bits on more processors than our kernel has.
+        let is_own = !models.names_an_engine() && (multiplies_bytes() || !on_cpu_ort);
+        let has_bytes = if is_own { multiplies_bytes() } else { on_cpu_ort };
+        let precision = if has_bytes { precision } else { Precision::Full };
+        if is_own {
+            return Ok(Self { body: Body::Own(models.clone(), OnceLock::new()), precision });
+        }
+        let (from, shape) = (models.clone(), Shape { precision, fused: on_cpu_ort });
+        let source = move || graph::build(from.open(&DINOV2)?, shape).map_err(|cause| from.unreadable(&DINOV2, cause));
+        Ok(Self { body: Body::Engine(Net::new(models, source)), precision })
+    }
+
+    /// A vector for each token of each picture.
+    fn run(&self, patches: &Array3<f32>, down: &Array2<f32>, across: &Array2<f32>) -> Result<ArrayD<f32>> {
+        match &self.body {
+            Body::Engine(net) => {
+                Ok(net.run(&[patches.view().into_dyn(), down.view().into_dyn(), across.view().into_dyn()])?.remove(0))
+            }
+            Body::Own(models, kept) => {
+                crate::interrupt::check()?;
+                let load = || {
+                    let own = Own::new(models.open(&DINOV2)?, self.precision);
+                    own.map(|own| kept.get_or_init(|| own.into())).map_err(|cause| models.unreadable(&DINOV2, cause))
+                };
+                Ok(kept.get().map_or_else(load, Ok)?.run(patches.view(), down, across))
+            }
+        }
     }
 
     /// The process's one model of this precision, from the default [`Models`].
@@ -68,7 +103,7 @@ impl Dinov2 {
 
 impl Embed for Dinov2 {
     fn name(&self) -> String {
-        let precision = if self.shape.precision == Precision::Full { "f32" } else { "int8" };
+        let precision = if self.precision == Precision::Full { "f32" } else { "int8" };
         format!("dinov2-small/{precision}")
     }
 
@@ -81,19 +116,24 @@ impl Embed for Dinov2 {
                 "DINOv2 takes pictures of one size, made of at most {MAX_PATCHES} whole {PATCH}-pixel patches"
             )));
         }
-        let (down, across) = (bicubic_weights(rows).into_dyn(), bicubic_weights(columns).into_dyn());
+        let (down, across) = (bicubic_weights(rows), bicubic_weights(columns));
         let tokens = 1 + rows * columns;
-        // The 8-bit scale is chosen for a whole run, and a picture's vector must not depend on its neighbours.
-        let batch = if self.shape.precision == Precision::Int8 { 1 } else { TOKENS_A_RUN.div_ceil(tokens) };
+        let batch = match self.body {
+            Body::Own(..) => threads::count(),
+            // An engine chooses the 8-bit scale for a whole run, and a vector must not depend on its neighbours.
+            Body::Engine(_) if self.precision == Precision::Int8 => 1,
+            Body::Engine(_) => TOKENS_A_RUN.div_ceil(tokens),
+        };
         let mut features = Vec::with_capacity(pictures.len());
         for pictures in pictures.chunks(batch) {
             let mut patches = Array3::zeros((pictures.len(), tokens, PATCH_VALUES));
             patches.outer_iter_mut().zip(pictures).for_each(|(patches, picture)| cut(picture, patches));
-            let outputs = self.net.run(&[patches.view().into_dyn(), down.view(), across.view()])?;
-            features.extend(outputs[0].as_standard_layout().axis_iter(Axis(0)).map(|vectors| {
-                let (whole, patches) = vectors.as_slice().expect("the layout is standard").split_at(WIDTH);
-                Features { whole: whole.into(), patches: patches.into() }
-            }));
+            features.extend(self.run(&patches, &down, &across)?.as_standard_layout().axis_iter(Axis(0)).map(
+                |vectors| {
+                    let (whole, patches) = vectors.as_slice().expect("the layout is standard").split_at(WIDTH);
+                    Features { whole: whole.into(), patches: patches.into() }
+                },
+            ));
         }
         Ok(features)
     }

@@ -1,4 +1,4 @@
-//! Our graph against Hugging Face transformers, whose vectors `tests/data/make_vectors.py` keeps.
+//! Our graph and our kernel against Hugging Face transformers, whose vectors `tests/data/make_vectors.py` keeps.
 
 use tapsight_models::{Dinov2, Engine, Models, Precision};
 use tapsight_vision::identity::{Embed, Features};
@@ -63,6 +63,16 @@ fn eight_bits_stay_close_and_do_not_depend_on_the_batch() {
     let model = model(Engine::Ort, Precision::Int8);
     let together = assert_like_transformers(&model, &[0, 1, 2], 0.99);
     assert_eq!(features(&model, &[1])[0], together[1]);
+}
+
+#[test]
+fn our_kernel_matches_transformers_in_any_batch() {
+    for (precision, least) in [(Precision::Full, 0.9999), (Precision::Int8, 0.99)] {
+        let model = Dinov2::new(&Models::default(), precision).unwrap();
+        let together = assert_like_transformers(&model, &[0, 1, 2], least);
+        assert_like_transformers(&model, &[3], least);
+        assert_eq!(features(&model, &[1])[0], together[1]);
+    }
 }
 
 #[test]

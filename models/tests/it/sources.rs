@@ -56,6 +56,14 @@ fn contents_that_are_no_model_are_named() {
 }
 
 #[test]
+fn weights_that_end_early_are_named() {
+    let cut_off = Models::default().read(&DINOV2).unwrap().slice(..5_000_000);
+    let model = Dinov2::new(&Models::default().memory(&DINOV2, cut_off), Precision::Int8).unwrap();
+    let error = model.features(&[Image::blank(14, 14, PixelFormat::Rgb).unwrap().frame()]).unwrap_err().to_string();
+    assert!(error.contains("cannot read its tensor") && error.contains("cut off"), "{error}");
+}
+
+#[test]
 fn a_library_is_never_searched_for() {
     let error = detect(&Models::default().engine(Engine::Ort).onnxruntime("libm.so.6")).unwrap_err().to_string();
     assert!(error.contains("libm.so.6: No such file") && error.contains("TAPSIGHT_ENGINE=tract"), "{error}");

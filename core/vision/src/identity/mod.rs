@@ -14,6 +14,7 @@ mod figures;
 mod gallery;
 mod key;
 mod locate;
+pub mod net;
 mod palette;
 mod planes;
 mod regions;

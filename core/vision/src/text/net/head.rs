@@ -4,9 +4,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16};
 
 use super::FEATURES;
-use super::dense::{Dense, Then};
-use super::map::{LANES, Map, Rounded};
+use super::map::Map;
 use crate::cpu;
+use crate::layers::{Dense, LANES, Rounded, Then};
 use crate::text::Step;
 
 /// Steps that are scored together. Their scores stay in the cache.

@@ -1,12 +1,6 @@
 //! What flows between layers.
 
-/// Numbers in one vector.
-pub const LANES: usize = 16;
-
-/// One vector's worth, on a cache line of its own.
-#[derive(Debug, Clone, Copy, Default)]
-#[repr(align(64))]
-pub struct Lanes<T>(pub [T; LANES]);
+use crate::layers::{LANES, Lanes, Rounded};
 
 /// Rows of pixels of channels, starting on a cache line.
 #[derive(Debug, Default)]
@@ -54,12 +48,4 @@ pub struct Scratch {
     pub maps: [Map; 3],
     pub patches: Map,
     pub rounded: Rounded,
-}
-
-/// Pixels rounded to 8 bits, four channels to a word, each with the step and the least value of its own scale.
-#[derive(Debug, Default)]
-#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-pub struct Rounded {
-    pub words: Vec<u32>,
-    pub scales: Vec<(f32, f32)>,
 }

@@ -3,14 +3,9 @@
 //! An engine rounds a whole tensor to 8 bits with one scale, plans for each width, and runs one line at a time. Here
 //! each pixel has its own scale, any width is free, and each thread takes a line.
 
-mod dense;
 mod head;
-#[cfg(target_arch = "x86_64")]
-mod int8;
 mod map;
 mod neck;
-#[cfg(target_arch = "x86_64")]
-mod products;
 mod trunk;
 
 use std::sync::{Mutex, PoisonError};

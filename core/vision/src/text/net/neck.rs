@@ -3,11 +3,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16};
 
-use super::dense::{Dense, Then};
-use super::map::{LANES, Rounded};
 use super::trunk::CHANNELS;
 use super::{FEATURES, Tensors};
 use crate::cpu;
+use crate::layers::{Dense, LANES, Norm, Rounded, Then, attend, exp};
 
 const HEADS: usize = 8;
 const HEAD: usize = FEATURES / HEADS;
@@ -39,7 +38,7 @@ impl Neck {
         let (weights, (scale, shift)) = (tensors.take(TAPS * FEATURES)?, batch_norm(tensors)?);
         let taps = (0..TAPS * FEATURES).map(|at| weights[at % FEATURES * TAPS + at / FEATURES] * scale[at % FEATURES]);
         let layers = [Attention::new(tensors)?, Attention::new(tensors)?];
-        Some(Self { bypass, reduce, taps: taps.collect(), shift, layers, norm: Norm::new(tensors, LAST_EPSILON)? })
+        Some(Self { bypass, reduce, taps: taps.collect(), shift, layers, norm: layer_norm(tensors, LAST_EPSILON)? })
     }
 
     pub fn apply(&self, columns: &[f32]) -> Vec<f32> {
@@ -81,83 +80,24 @@ impl Attention {
             let weights = tensors.take(inputs * outputs)?;
             Some(Dense::new(inputs, tensors.take(outputs)?, false, |input, output| weights[input * outputs + output]))
         };
-        let first = Norm::new(tensors, EPSILON)?;
+        let first = layer_norm(tensors, EPSILON)?;
         let (split, join) = (layer(tensors, FEATURES, 3 * FEATURES)?, layer(tensors, FEATURES, FEATURES)?);
-        let norms = [first, Norm::new(tensors, EPSILON)?];
+        let norms = [first, layer_norm(tensors, EPSILON)?];
         let (widen, narrow) = (layer(tensors, FEATURES, 2 * FEATURES)?, layer(tensors, 2 * FEATURES, FEATURES)?);
         Some(Self { norms, split, join, widen, narrow })
     }
 
     fn apply(&self, steps: &mut [f32]) {
         let parts = self.split.of(&self.norms[0].of(steps), Then::Store);
-        let attended = dispatch!(cpu::level(), simd => attend(simd, &parts));
+        let attended = attend::<HEAD>(&parts, FEATURES, 0..steps.len() / FEATURES);
         self.join.apply(&attended, steps, Then::Add, &mut Rounded::default());
         let wide = swish(self.widen.of(&self.norms[1].of(steps), Then::Store));
         self.narrow.apply(&wide, steps, Then::Add, &mut Rounded::default());
     }
 }
 
-/// Each step of `parts` holds its queries, keys and values. A vector serves 16 steps' queries at once.
-#[inline(always)]
-fn attend<S: Simd>(simd: S, parts: &[f32]) -> Vec<f32> {
-    let (parts, zero) = (parts.as_chunks::<{ 3 * FEATURES }>().0, f32x16::splat(simd, 0.0));
-    let (mut out, mut scores) = (vec![0.0; parts.len() * FEATURES], vec![zero; parts.len()]);
-    for (asking, out) in parts.chunks(LANES).zip(out.chunks_mut(LANES * FEATURES)) {
-        for first in (0..FEATURES).step_by(HEAD) {
-            let mut queries = [[0.0; LANES]; HEAD];
-            for (lane, step) in asking.iter().enumerate() {
-                for (query, value) in queries.iter_mut().zip(&step[first..]) {
-                    query[lane] = value / (HEAD as f32).sqrt();
-                }
-            }
-            let mut most = f32x16::splat(simd, f32::MIN);
-            for (score, step) in scores.iter_mut().zip(parts) {
-                *score = zero;
-                for (query, &key) in queries.iter().zip(&step[FEATURES + first..][..HEAD]) {
-                    *score = f32x16::from_slice(simd, query).mul_add(key, *score);
-                }
-                most = most.max(*score);
-            }
-            let (mut sums, mut total) = ([zero; HEAD], zero);
-            for (&score, step) in scores.iter().zip(parts) {
-                let weight = exp(simd, score - most);
-                total += weight;
-                for (sum, &value) in sums.iter_mut().zip(&step[2 * FEATURES + first..][..HEAD]) {
-                    *sum = weight.mul_add(value, *sum);
-                }
-            }
-            for (at, &sum) in sums.iter().enumerate() {
-                for (out, mean) in out.chunks_exact_mut(FEATURES).zip((sum / total).to_array()) {
-                    out[first + at] = mean;
-                }
-            }
-        }
-    }
-    out
-}
-
-struct Norm {
-    gain: Vec<f32>,
-    bias: Vec<f32>,
-    epsilon: f32,
-}
-
-impl Norm {
-    fn new(tensors: &mut Tensors<'_>, epsilon: f32) -> Option<Self> {
-        Some(Self { gain: tensors.take(FEATURES)?.into(), bias: tensors.take(FEATURES)?.into(), epsilon })
-    }
-
-    fn of(&self, steps: &[f32]) -> Vec<f32> {
-        let mut out = Vec::with_capacity(steps.len());
-        for step in steps.chunks_exact(FEATURES) {
-            let mean = step.iter().sum::<f32>() / FEATURES as f32;
-            let variance = step.iter().map(|value| (value - mean) * (value - mean)).sum::<f32>() / FEATURES as f32;
-            let scale = (variance + self.epsilon).sqrt().recip();
-            let factors = self.gain.iter().zip(&self.bias);
-            out.extend(step.iter().zip(factors).map(|(value, (gain, bias))| (value - mean) * scale * gain + bias));
-        }
-        out
-    }
+fn layer_norm(tensors: &mut Tensors<'_>, epsilon: f32) -> Option<Norm> {
+    Some(Norm { gain: tensors.take(FEATURES)?.into(), bias: tensors.take(FEATURES)?.into(), epsilon })
 }
 
 fn add(sums: &mut [f32], values: &[f32]) {
@@ -172,18 +112,4 @@ fn swish(mut values: Vec<f32>) -> Vec<f32> {
         (vector / (exp(simd, -vector) + 1.0)).store_slice(values);
     });
     values
-}
-
-/// A short series for the 64th part of the power, squared six times. Past 20 either way, a share is 0 or 1.
-#[inline(always)]
-fn exp<S: Simd>(simd: S, power: f32x16<S>) -> f32x16<S> {
-    let part = power.max(-20.0).min(20.0) * (1.0 / 64.0);
-    let mut value = f32x16::splat(simd, 1.0 / 120.0);
-    for factor in [1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0] {
-        value = value.mul_add(part, factor);
-    }
-    for _ in 0..6 {
-        value *= value;
-    }
-    value
 }

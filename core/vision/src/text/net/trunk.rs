@@ -3,9 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16};
 
-use super::dense::{Dense, Then};
-use super::map::{LANES, Lanes, Map, Rounded, Scratch};
+use super::map::{Map, Scratch};
 use super::{Tensors, level};
+use crate::layers::{Dense, LANES, Lanes, Rounded, Then, load};
 use crate::{Frame, cpu};
 
 /// The channels of the stem, and of the first block.
@@ -174,7 +174,7 @@ impl Block {
             let near = [0, 1, 2].map(|tap| input.row((y * stride + tap).wrapping_sub(1)));
             let from = near.map(|row| &row.or(near[1]).unwrap_or(&[]).as_chunks::<LANES>().0[..out.len()]);
             for (vector, (taps, mean)) in self.taps.iter().zip(means.as_chunks_mut::<LANES>().0).enumerate() {
-                let mut taps = super::dense::load::<S, 10>(simd, taps);
+                let mut taps = load::<S, 10>(simd, taps);
                 // A row outside the map is stood in for by the middle one, with no weight.
                 for row in [0, 2] {
                     if near[row].is_none() {

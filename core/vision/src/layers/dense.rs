@@ -1,12 +1,12 @@
-//! A matrix product with what follows it, which is nearly all of the network's work.
+//! A matrix product with what follows it, which is nearly all of a network's work.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16};
 
-use super::map::{LANES, Lanes, Rounded};
+use super::{LANES, Lanes, Rounded};
 use crate::cpu;
 
-/// Vectors of outputs that are made together. The trunk's widths are multiples of it.
+/// Vectors of outputs that are made together. The networks' widths are multiples of it.
 pub const PANEL: usize = 3;
 /// The normal distribution's integral, less a half, as odd powers from the first. Within [`GELU_REACH`] this gives
 /// GELU to 0.0003, and past it the integral is 0 or 1.

@@ -4,8 +4,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, Avx512, Level, f32x16, i32x16};
 
 use super::dense::{Dense, PANEL, Then, finish, load, panel};
-use super::map::{LANES, Lanes, Rounded};
 use super::products::Products;
+use super::{LANES, Lanes, Rounded};
 
 /// Rows in the tallest tile of sums, which then fills 24 of AVX-512's 32 registers.
 const MOST_ROWS: usize = 8;
@@ -46,9 +46,11 @@ impl Weights {
         for (output, bytes) in bytes.chunks_exact_mut(groups * GROUP).enumerate() {
             column.clear();
             column.extend((0..inputs).map(|input| weight(input, output)));
-            let step = column.iter().fold(f32::EPSILON, |most, value| value.abs().max(most)) / REACH;
+            // The bits of positive floats sort as the floats do, and their maximum vectorises.
+            let largest = column.iter().map(|value: &f32| value.abs().to_bits()).fold(0, u32::max);
+            let step = f32::from_bits(largest).max(f32::EPSILON) / REACH;
             for (byte, value) in bytes.iter_mut().zip(&column) {
-                *byte = (value / step + 0.5f32.copysign(*value)) as i8;
+                *byte = (value / step + ROUNDER).to_bits() as i8;
             }
             scales.push((step, step * bytes.iter().map(|&byte| i32::from(byte)).sum::<i32>() as f32));
         }
