@@ -48,7 +48,7 @@ def test_embeddings_are_unit_rows_that_follow_likeness(embedder):
     assert vectors.shape == (3, 384) and vectors.dtype == np.float32
     assert np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
     assert vectors[0] @ vectors[1] > 0.8 > 0.5 > vectors[0] @ vectors[2]
-    assert len(embedder.embed([])) == 0 and embedder.patches(street([]), 144).shape == (9, 16, 384)
+    assert embedder.embed([]).shape == (0, 384) and embedder.patches(street([]), 144).shape == (9, 16, 384)
 
 
 def test_a_gallery_names_saves_and_loads(embedder, tmp_path):
@@ -73,6 +73,16 @@ def test_characters_keep_their_ids(embedder, tmp_path):
         assert [each.id for each in ts.Registry(path, embedder=embedder).see(later)] == [1003, 1004, 1001]
     ada, nobody = registry.see_boxes(later, [(530, 160, 170, 260), (200, 0, 90, 90)])
     assert (ada.id, ada.new, nobody, len(registry)) == (1001, False, None, 3)
+
+
+def test_scenery_in_a_first_sight_makes_no_second_id(embedder):
+    registry, frame = ts.Registry(embedder=embedder), street([])
+    ImageDraw.Draw(frame).circle((135, 165), 45, "#e6e")
+    ada = ImageOps.contain(person("ada"), (170, 170))
+    frame.paste(ada, (40, 130), ada)
+    assert [each.id for each in registry.see(frame)] == [1001]
+    later = street([person("ada", glad=True), person("di")], 240, "#213", "#765")
+    assert [each.id for each in registry.see(later)] == [1001, 1002]
 
 
 def test_a_turned_and_mirrored_reference_is_found(embedder):

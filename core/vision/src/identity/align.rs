@@ -12,7 +12,7 @@ use crate::shrink::{Shrinker, Window};
 use crate::{Frame, Image, Rect, cpu};
 
 /// Coarse pixels that the art may lie from the middle of the box: a fifth of its size.
-const SLACK: usize = 3;
+pub(super) const SLACK: usize = 3;
 const PLACES: usize = 2 * SLACK + 1;
 const FIELD: usize = COARSE + 2 * SLACK;
 /// The art's sizes against the box's: from a third, inside a wide frame, to half as large again, cropped by one.
@@ -40,7 +40,9 @@ pub(super) struct Scene {
     pub zoom: f32,
     /// The usual colour near the box's edge.
     backdrop: [u8; 3],
-    /// For each size, the edges around the box at the scale that makes such art [`COARSE`] pixels long.
+    /// For each size, what is around the box at the scale that makes such art [`COARSE`] pixels long.
+    pub views: Vec<Planes>,
+    /// Where each of those lies, and its edges.
     fields: Vec<(Window, Planes)>,
 }
 
@@ -68,11 +70,13 @@ impl Scene {
         let small = shrinker.shrink_window(&picture.frame(), target, COARSE, COARSE);
         let ring = (1..COARSE - 1).flat_map(|at| [(at, 1), (at, COARSE - 2), (1, at), (COARSE - 2, at)]);
         let backdrop = median(ring.map(|(x, y)| small.rgb(x, y))).unwrap_or_default();
-        let mut scene = Self { picture, target, zoom, backdrop, fields: Vec::with_capacity(SIZES) };
+        let mut scene = Self { picture, target, zoom, backdrop, views: Vec::new(), fields: Vec::new() };
         for size in 0..SIZES {
             let art = length / zoom * SMALLEST * SIZE_STEP.powi(size as i32);
             let window = square(target, art * FIELD as f32 / COARSE as f32);
-            scene.fields.push((window, scene.view(&mut shrinker, window, FIELD).relief()));
+            let view = scene.view(&mut shrinker, window, FIELD);
+            scene.fields.push((window, view.relief()));
+            scene.views.push(view);
         }
         scene
     }

@@ -1,6 +1,7 @@
 //! A second look at one thing in a frame, to cut it out of its surroundings.
 
 use super::cutout::{Cutout, KEPT_SIDE, extent};
+use super::matte::matte;
 use super::planes::Planes;
 use super::{Embedder, PATCH, PatchMap};
 use crate::shrink::{Shrinker, Window};
@@ -17,13 +18,6 @@ const SPILL: f32 = 0.12;
 const FADE: f32 = 0.08;
 /// Pixels across the mask.
 const MASK: usize = 64;
-/// Levels of a channel that count as one colour when the thing's colours are told from those around it.
-const STEP: usize = 22;
-const SHADES: usize = 256 / STEP + 1;
-/// The mask has stopped changing after this many rounds.
-const ROUNDS: usize = 3;
-/// The patches are never taken to be surer than this, so that colour can overrule them.
-const DOUBT: f32 = 0.02;
 
 pub(super) struct Closeup {
     rect: Rect,
@@ -74,26 +68,8 @@ impl Closeup {
         let mut prior = resized(presence, PATCHES, MASK);
         for (at, value) in prior.values.iter_mut().enumerate() {
             *value *= within(at % MASK, self.rect.width) * within(at / MASK, self.rect.height);
-            *value = value.clamp(DOUBT, 1.0 - DOUBT);
         }
-        let small = Shrinker::new().shrink(&self.picture.frame(), MASK, MASK).to_image();
-        let bin = |rgb: &[u8]| rgb.iter().fold(0, |bin, &value| bin * SHADES + usize::from(value) / STEP);
-        let bins: Vec<usize> = small.bytes().chunks_exact(3).map(bin).collect();
-        let mut mask = prior.clone();
-        for _ in 0..ROUNDS {
-            let mut counts = vec![(0.5, 0.5); SHADES.pow(3)];
-            for (&bin, own) in bins.iter().zip(&mask.values) {
-                counts[bin] = (counts[bin].0 + own, counts[bin].1 + 1.0 - own);
-            }
-            let total = mask.sum();
-            let balance = (mask.area() as f32 - total).max(1.0) / total.max(1.0);
-            for ((own, prior), &bin) in mask.values.iter_mut().zip(&prior.values).zip(&bins) {
-                let odds = prior / (1.0 - prior) * counts[bin].0 / counts[bin].1 * balance;
-                *own = odds / (1.0 + odds);
-            }
-            mask = mask.blur(1);
-        }
-        mask
+        matte(&Shrinker::new().shrink(&self.picture.frame(), MASK, MASK).to_image(), prior)
     }
 }
 

@@ -8,8 +8,6 @@ use crate::threads;
 
 /// How many of the best placed references are refined and compared. It holds a family of recoloured twins.
 const MOST_COMPARED: usize = 8;
-/// A reference whose rough fit is under this share of the best one's has never turned out to be the right one.
-const LEAST_SHARE: f32 = 0.68;
 /// Art with fewer pixels than this, on either side, lacks detail that the other has. Both are smoothed once more.
 const SHARP_PIXELS: f32 = 42.0;
 /// How far a screen's brightness may be from the reference's. Further than that, it is dimmed on purpose.
@@ -42,19 +40,32 @@ pub(super) struct Overlap {
     colours: Planes,
 }
 
+/// How well a reference must roughly fit to be worth a comparison.
+#[derive(Clone, Copy)]
+pub(super) struct Promise {
+    /// As a share of the best one's likeness.
+    pub share: f32,
+    /// As a likeness.
+    pub least: f32,
+}
+
 /// Lays the most promising of `arts` over the scene. Each comes with its tag.
-pub(super) fn overlaps<T: Copy + Send + Sync>(scene: &Scene, arts: &[(T, &Art)]) -> Vec<(T, Overlap)> {
+pub(super) fn overlaps<T: Copy + Send + Sync>(
+    scene: &Scene,
+    arts: &[(T, &Art)],
+    promise: Promise,
+) -> Vec<(T, Overlap)> {
     let poses = threads::map(arts, |(_, art)| scene.place(art));
     let mut placed: Vec<(_, Pose)> = arts.iter().zip(poses).collect();
     placed.sort_by(|a, b| b.1.likeness.total_cmp(&a.1.likeness));
-    let least = placed.first().map_or(0.0, |(_, pose)| pose.likeness * LEAST_SHARE);
+    let least = placed.first().map_or(0.0, |(_, pose)| pose.likeness * promise.share).max(promise.least);
     placed.retain(|(_, pose)| pose.likeness >= least);
     placed.truncate(MOST_COMPARED);
     threads::map(&placed, |&(&(tag, art), pose)| (tag, Overlap::new(scene, art, pose)))
 }
 
 impl Overlap {
-    fn new(scene: &Scene, art: &Art, pose: Pose) -> Self {
+    pub fn new(scene: &Scene, art: &Art, pose: Pose) -> Self {
         let mut shrinker = Shrinker::new();
         let window = scene.refine(&mut shrinker, art, pose.window);
         let backdrop = scene.behind(&mut shrinker, art, window);

@@ -1,6 +1,6 @@
 //! A picture with its transparency, at a size that is worth keeping.
 
-use crate::shrink::Shrinker;
+use crate::shrink::{Shrinker, Window};
 use crate::{Error, Frame, Image, PixelFormat, Rect, Result};
 
 /// What shows through transparent pixels, and fills out a square, when a model looks at a picture.
@@ -121,6 +121,16 @@ impl Cutout {
             false => shrinker.shrink(&image.frame(), width, height).convert(image.format()),
         };
         Self { colour: resize(&self.colour), alpha: resize(&self.alpha) }
+    }
+
+    /// The middle `share` of a square one, at `side` pixels.
+    pub fn middle(&self, share: f32, side: usize) -> Self {
+        let whole = self.colour.width() as f32;
+        let (from, extent) = (whole * (1.0 - share) / 2.0, whole * share);
+        let window = Window { x: from, y: from, width: extent, height: extent };
+        let cut =
+            |image: &Image| Shrinker::new().shrink_window(&image.frame(), window, side, side).convert(image.format());
+        Self { colour: cut(&self.colour), alpha: cut(&self.alpha) }
     }
 }
 

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Embedder;
 use super::art::Art;
-use super::compare::overlaps;
+use super::compare::{Promise, overlaps};
 use super::cutout::{Cutout, KEPT_SIDE};
 use super::key::{keys, likenesses, nearest};
+use super::sketch::{self, Sketch};
 use super::stored::{Kind, Reader, Writer, pack};
 use super::verdict::{Fit, Sought};
 use crate::{Error, Frame, Rect, Result, threads};
@@ -21,8 +22,16 @@ const MAX_REFERENCES: usize = 100_000;
 const BATCH: usize = 64;
 /// Trying this many references takes as long as one embedding, so a smaller gallery is tried whole and never embedded.
 const TRIED_WHOLE: usize = 320;
-/// A larger one is tried in the order of the embeddings: so many references, and no more once the log odds are so high.
-const ROUNDS: [(usize, f32); 3] = [(12, 4.5), (100, 1.5), (600, 0.0)];
+/// Of a larger one, so many are sketched: among 5,000, the model put the right one there 99 times in 100.
+const SKETCHED: usize = 256;
+/// Those that are then lined up: the model's first, and the best sketches that are so close to the very best.
+const BY_MODEL: usize = 4;
+const BY_SKETCH: usize = 10;
+const SKETCH_SPREAD: f32 = 0.2;
+/// In a small gallery, a rough fit under this share of the best one has never turned out to be the right one.
+const ANY_HOPE: Promise = Promise { share: 0.68, least: f32::MIN };
+/// A shortlist is all of look-alikes, so more is asked. Fewer than one right reference in 100 fits worse.
+const GOOD_HOPE: Promise = Promise { share: 0.8, least: 0.33 };
 /// The share of a box's width and height that is embedded. The rest is mostly frame, badges and count.
 const INNER: f32 = 0.8;
 
@@ -55,6 +64,14 @@ struct Reference {
     name: String,
     packed: Vec<u8>,
     art: Art,
+    sketch: Sketch,
+}
+
+impl Reference {
+    fn new(name: &str, packed: Vec<u8>, crop: &Cutout) -> Self {
+        let art = Art::new(crop);
+        Self { name: name.into(), packed, sketch: Sketch::new(&art), art }
+    }
 }
 
 impl Gallery {
@@ -74,7 +91,7 @@ impl Gallery {
                 return Err(refuse(&"a name has at least one character, and no zero"));
             }
             let crop = Cutout::trimmed(&picture, KEPT_SIDE).map_err(|cause| refuse(&cause))?;
-            Ok(Reference { name: name.into(), packed: pack(&crop), art: Art::new(&crop) })
+            Ok(Reference::new(name, pack(&crop), &crop))
         });
         let known = self.len();
         self.references.extend(prepared.into_iter().collect::<Result<Vec<_>>>()?);
@@ -113,20 +130,26 @@ impl Gallery {
     /// What `rect` shows. `None` for a stranger, a look-alike, or art that two names share.
     pub fn identify(&self, frame: &Frame<'_>, rect: Rect) -> Result<Option<Match>> {
         frame.crop(rect)?;
-        let (sought, mut fits) = (Sought::new(frame, rect), Vec::new());
-        if self.len() <= TRIED_WHOLE {
-            self.try_on(&sought, 0..self.len(), &mut fits);
-        } else {
-            let (likenesses, mut tried) = (self.likenesses(frame, rect)?, 0);
-            for (count, enough) in ROUNDS {
-                self.try_on(&sought, nearest(&likenesses, count).into_iter().skip(tried), &mut fits);
-                tried = count;
-                if self.best(&fits).is_some_and(|(_, log_odds)| log_odds >= enough) {
-                    break;
-                }
-            }
-        }
-        Ok(self.best(&fits).filter(|(_, log_odds)| *log_odds >= 0.0).map(|(found, _)| found))
+        let sought = Sought::new(frame, rect);
+        let (tried, promise): (BTreeSet<usize>, _) = match self.len() <= TRIED_WHOLE {
+            true => ((0..self.len()).collect(), ANY_HOPE),
+            false => (self.shortlist(&sought, &self.likenesses(frame, rect)?), GOOD_HOPE),
+        };
+        let arts: Vec<_> = tried.into_iter().map(|index| (index, &self.references[index].art)).collect();
+        let fit = |(index, overlap): (usize, _)| (index, Fit::new(&sought, &self.references[index].art, &overlap));
+        let mut fits: Vec<_> = overlaps(&sought.scene, &arts, promise).into_iter().map(fit).collect();
+        fits.sort_by(|a, b| b.1.agreement.total_cmp(&a.1.agreement));
+        Ok(self.best(&fits))
+    }
+
+    /// The few references of a large gallery that are worth lining up, given the model's likeness to each.
+    fn shortlist(&self, sought: &Sought, likenesses: &[f32]) -> BTreeSet<usize> {
+        let near = nearest(likenesses, SKETCHED);
+        let sketches: Vec<_> = near.iter().map(|&index| &self.references[index].sketch).collect();
+        let fits = sketch::likenesses(&sought.scene, &sketches);
+        let least = fits.iter().copied().fold(f32::MIN, f32::max) - SKETCH_SPREAD;
+        let by_sketch = nearest(&fits, BY_SKETCH).into_iter().filter(|&at| fits[at] >= least);
+        (0..BY_MODEL).chain(by_sketch).map(|at| near[at]).collect()
     }
 
     /// How like each reference the model finds the box.
@@ -140,21 +163,13 @@ impl Gallery {
         Ok(likenesses(&key, &self.keys))
     }
 
-    /// Adds how the best of some references fit, and keeps `fits` best first.
-    fn try_on(&self, sought: &Sought, indices: impl Iterator<Item = usize>, fits: &mut Vec<(usize, Fit)>) {
-        let arts: Vec<_> = indices.map(|index| (index, &self.references[index].art)).collect();
-        let fit = |(index, overlap): (usize, _)| (index, Fit::new(sought, &self.references[index].art, &overlap));
-        fits.extend(overlaps(&sought.scene, &arts).into_iter().map(fit));
-        fits.sort_by(|a, b| b.1.agreement.total_cmp(&a.1.agreement));
-    }
-
-    /// The best name, and the log odds that it is right.
-    fn best(&self, fits: &[(usize, Fit)]) -> Option<(Match, f32)> {
+    /// The name of the first of `fits`, where it is more likely right than not.
+    fn best(&self, fits: &[(usize, Fit)]) -> Option<Match> {
         let &(index, best) = fits.first()?;
         let name = &self.references[index].name;
         let rival = fits.iter().find(|(other, _)| self.references[*other].name != *name);
         let log_odds = best.log_odds(rival.map_or(0.0, |(_, fit)| fit.agreement));
-        Some((Match { name: name.clone(), score: best.agreement }, log_odds))
+        (log_odds >= 0.0).then(|| Match { name: name.clone(), score: best.agreement })
     }
 
     /// The stored form, with the references' pictures. Later releases open it.
@@ -182,9 +197,8 @@ impl Gallery {
         if !reader.is_done() || !stored_keys.len().is_multiple_of(stored.len()) {
             return Err(STORED.damaged());
         }
-        let references = threads::map(&stored, |&(name, packed)| {
-            Ok(Reference { name: name.into(), packed: packed.into(), art: Art::new(&STORED.unpack(packed)?) })
-        });
+        let references =
+            threads::map(&stored, |&(name, packed)| Ok(Reference::new(name, packed.into(), &STORED.unpack(packed)?)));
         let mut gallery =
             Self { embedder, references: references.into_iter().collect::<Result<_>>()?, keys: Vec::new() };
         if same && !stored_keys.is_empty() && gallery.len() > TRIED_WHOLE {

@@ -65,12 +65,12 @@ pub(super) fn likenesses(key: &[i8], all: &[i8]) -> Vec<f32> {
 
 /// The indices of the `count` greatest likenesses, greatest first.
 pub(super) fn nearest(likenesses: &[f32], count: usize) -> Vec<usize> {
-    let mut best: Vec<usize> = Vec::with_capacity(count + 1);
-    for (index, &likeness) in likenesses.iter().enumerate() {
-        if best.len() < count || likeness > likenesses[best[count - 1]] {
-            best.insert(best.partition_point(|&other| likenesses[other] >= likeness), index);
-            best.truncate(count);
-        }
+    let mut best: Vec<(f32, usize)> = likenesses.iter().copied().zip(0..).collect();
+    let order = |a: &(f32, usize), b: &(f32, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
+    if count < best.len() {
+        best.select_nth_unstable_by(count, order);
+        best.truncate(count);
     }
-    best
+    best.sort_unstable_by(order);
+    best.into_iter().map(|(_, index)| index).collect()
 }

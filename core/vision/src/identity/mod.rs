@@ -14,13 +14,16 @@ mod figures;
 mod gallery;
 mod key;
 mod locate;
+mod matte;
 pub mod net;
 mod palette;
 mod planes;
 mod regions;
 mod registry;
+mod sketch;
 mod stored;
 mod verdict;
+mod view;
 
 pub use self::embed::{Embed, Features, PATCH};
 pub use self::embedder::{Embedder, PatchMap};

@@ -1,7 +1,7 @@
 //! Which colours a picture has, whatever its pose.
 
 use super::cutout::Cutout;
-use super::planes::{dot, normalise};
+use super::planes::{Planes, dot, normalise};
 
 /// Shades of each channel. A colour is shared between its nearest, so that a slight tint changes little.
 const SHADES: usize = 6;
@@ -29,6 +29,19 @@ impl Palette {
                 }
             }
         }
+        Self::of_shares(shares)
+    }
+
+    /// One band, of the pixels of `colour` as far as `mask` holds them.
+    pub fn of_part(colour: &Planes, mask: &Planes) -> Self {
+        let mut shares = vec![0.0; BINS];
+        for (at, weight) in mask.values.iter().enumerate().filter(|(_, weight)| **weight > 0.0) {
+            bins(colour.rgb(at)).into_iter().for_each(|(bin, part)| shares[bin] += weight * part);
+        }
+        Self::of_shares(shares)
+    }
+
+    fn of_shares(mut shares: Vec<f32>) -> Self {
         shares.iter_mut().for_each(|share| *share = share.sqrt());
         normalise(&mut shares);
         Self(shares)

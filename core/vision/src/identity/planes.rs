@@ -48,6 +48,11 @@ impl Planes {
         self.side * self.side
     }
 
+    /// One pixel of three planes.
+    pub fn rgb(&self, at: usize) -> [f32; 3] {
+        [0, 1, 2].map(|plane| self.values[plane * self.area() + at])
+    }
+
     /// `f` of each value.
     pub fn map(mut self, f: impl Fn(f32) -> f32) -> Self {
         dispatch!(cpu::level(), _simd => for value in &mut self.values {

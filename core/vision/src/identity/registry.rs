@@ -4,51 +4,31 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::align::Scene;
-use super::art::{Art, FINE};
 use super::closeup::Closeup;
-use super::compare::{Overlap, agreement, overlaps};
 use super::cutout::Cutout;
 use super::key::nearest;
-use super::palette::Palette;
-use super::planes::Planes;
-use super::stored::{Kind, Reader, Writer, pack};
+use super::stored::{Kind, Reader, Writer};
+use super::view::{Likeness, Seen, View};
 use super::{Embedder, figures};
-use crate::{Error, Frame, Rect, Result};
+use crate::{Error, Frame, Rect, Result, threads};
 
 const STORED: Kind = Kind("TSRG", "registry");
 const IDS: std::ops::RangeInclusive<u16> = 1001..=9999;
 /// Boxes that are looked at together.
 const BATCH: usize = 16;
-/// Head, body and legs: two characters may wear the same colours the other way up.
-const BANDS: usize = 3;
-/// Views that are laid over a sighting, chosen by their colours.
+/// Views that are laid over a sighting, chosen by their colours. It is room for all those of three look-alikes.
 const SHORTLIST: usize = 16;
-/// The share of edges that may differ. It is more than for items, because faces and limbs move.
-const SLACK: f32 = 0.6;
-/// What a pixel weighs that is in a view's cut-out and not in the sighting's. It is mostly scenery that was cut out too.
-const UNSHARED_WEIGHT: f32 = 0.1;
-/// The part of the score that the colours' shares decide. The rest is the agreement of the pixels.
-const PALETTE_PART: f32 = 0.35;
-/// A colour is foreign to a character that has less of it than this share of what the other has.
-const FOREIGN: f32 = 0.3;
-/// The mismatch of a pixel whose colour has just noticeably changed.
-const CHANGED: f32 = 0.25;
-/// What it costs that a part has changed to a foreign colour, for its area. Hair is a tenth, and enough to differ by.
-const RECOLOURED_COST: f32 = 3.0;
-/// Passes of smoothing, and the mismatch after them, that leave the inside of a shirt and nothing of an eye or a mouth.
-const BROAD: (usize, f32) = (4, 0.8);
-/// What such a broad patch of another colour costs, for its area.
-const PATCHED_COST: f32 = 1.5;
 /// The least score of the same character.
-const SAME: f32 = 0.77;
+const SAME: f32 = 0.76;
 /// A poor cut-out may once have made a second ID. Of IDs whose scores are this close, the oldest is given.
-const CLOSE: f32 = 0.06;
+const CLOSE: f32 = 0.15;
 /// A sighting in this range is surely the character, and unlike enough to be worth keeping as another view.
-const WORTH_KEEPING: std::ops::Range<f32> = 0.82..0.9;
+const WORTH_KEEPING: std::ops::Range<f32> = 0.79..0.9;
 const MOST_VIEWS: usize = 5;
-/// A known character who fills less of a box's width than this stands beside someone else in it.
-const ALONE: f32 = 0.6;
+/// A cut-out of which a known character explains less than this also holds scenery, or someone else.
+const ALONE: f32 = 0.7;
+/// A view of which so much is absent beside the character held something else too, which must not get its ID.
+const IMPURE: f32 = 0.25;
 
 /// One character in one frame.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -77,22 +57,8 @@ impl fmt::Display for Sighting {
 #[derive(Debug, Clone)]
 pub struct Registry {
     embedder: Embedder,
-    views: Vec<View>,
-}
-
-#[derive(Debug, Clone)]
-struct View {
-    id: u16,
-    packed: Vec<u8>,
-    art: Art,
-    palette: Palette,
-}
-
-impl View {
-    fn new(id: u16, crop: &Cutout) -> Self {
-        let art = Art::new(crop);
-        Self { id, packed: pack(crop), palette: Palette::new(&art.fine, BANDS), art }
-    }
+    /// Each with its ID.
+    views: Vec<(u16, View)>,
 }
 
 impl Registry {
@@ -103,7 +69,7 @@ impl Registry {
 
     /// How many characters it knows.
     pub fn len(&self) -> usize {
-        self.views.iter().map(|view| usize::from(view.id - IDS.start()) + 1).max().unwrap_or(0)
+        self.views.iter().map(|(id, _)| usize::from(id - IDS.start()) + 1).max().unwrap_or(0)
     }
 
     /// Whether it knows no one.
@@ -132,36 +98,29 @@ impl Registry {
     }
 
     fn register(&mut self, frame: &Frame<'_>, rect: Rect, crop: &Cutout) -> Result<Sighting> {
-        let seen = View::new(0, crop);
-        let colours: Vec<f32> = self.views.iter().map(|view| view.palette.likeness(&seen.palette)).collect();
-        let arts: Vec<_> =
-            nearest(&colours, SHORTLIST).into_iter().map(|index| (index, &self.views[index].art)).collect();
-        let scene = Scene::new(frame, rect);
-        let outline = Planes::split::<1>(crop.resized(FINE, FINE).alpha.bytes(), FINE).map(|alpha| alpha / 255.0);
-        let score = |(index, overlap): (usize, Overlap)| {
-            let view = &self.views[index];
-            let now = outline.through(scene.target, overlap.window, FINE);
-            let patched = PATCHED_COST * patched(&overlap, &now);
-            let solid = now.with(&overlap.art.alpha, |now, then| then * then * now.max(UNSHARED_WEIGHT));
-            let pixels = agreement(&overlap.mismatch(SLACK), &solid);
-            let changed = RECOLOURED_COST * recoloured(&overlap, &view.palette, &seen.palette);
-            let score = (1.0 - PALETTE_PART) * pixels + PALETTE_PART * colours[index] - changed - patched;
-            (view.id, score, own_part(rect, &scene, &overlap))
-        };
-        let scores: Vec<_> = overlaps(&scene, &arts).into_iter().map(score).collect();
-        let best = scores.iter().map(|&(_, score, _)| score).fold(0.0, f32::max);
-        let known = scores.into_iter().filter(|&(_, score, _)| score >= SAME.max(best - CLOSE));
-        let Some((id, score, own)) = known.min_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1))) else {
+        let seen = Seen::new(frame, rect, crop);
+        let colours: Vec<f32> = self.views.iter().map(|(_, view)| view.palette.likeness(&seen.view.palette)).collect();
+        let fits = threads::map(&nearest(&colours, SHORTLIST), |&at| (at, seen.likeness(&self.views[at].1)));
+        let best = fits.iter().map(|(_, fit)| fit.score).fold(0.0, f32::max);
+        let known = fits.into_iter().filter(|(_, fit)| fit.score >= SAME.max(best - CLOSE));
+        let known: Vec<(u16, usize, Likeness)> = known.map(|(at, fit)| (self.views[at].0, at, fit)).collect();
+        let Some(&(id, _, fit)) = known.iter().min_by(|a, b| a.0.cmp(&b.0).then(b.2.score.total_cmp(&a.2.score)))
+        else {
             let full = || Error::BadInput(format!("the registry is full: it has given all {} IDs", IDS.len()));
             let id = IDS.clone().nth(self.len()).ok_or_else(full)?;
-            self.views.push(View { id, ..seen });
+            self.views.push((id, seen.view));
             return Ok(Sighting { id, rect, score: best, new: true });
         };
-        let has_room = self.views.iter().filter(|view| view.id == id).count() < MOST_VIEWS;
-        if own == rect && has_room && WORTH_KEEPING.contains(&score) {
-            self.views.push(View { id, ..seen });
+        if fit.explained < ALONE {
+            return Ok(Sighting { id, rect: fit.rect, score: fit.score, new: false });
         }
-        Ok(Sighting { id, rect: own, score, new: false })
+        let has_room = self.views.iter().filter(|(other, _)| *other == id).count() < MOST_VIEWS;
+        match known.iter().find(|(other, _, fit)| *other == id && fit.absent > IMPURE) {
+            Some(&(_, at, _)) => self.views[at].1 = seen.view,
+            None if has_room && WORTH_KEEPING.contains(&fit.score) => self.views.push((id, seen.view)),
+            None => {}
+        }
+        Ok(Sighting { id, rect, score: fit.score, new: false })
     }
 
     /// The stored form. It holds pictures and no vectors, so any embedder and later releases open it.
@@ -169,8 +128,8 @@ impl Registry {
     /// Its fields are each view's ID and crop.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut writer = Writer::new(STORED);
-        for view in &self.views {
-            writer.number(view.id.into()).run(&view.packed);
+        for (id, view) in &self.views {
+            writer.number(usize::from(*id)).run(&view.packed);
         }
         writer.finish()
     }
@@ -181,44 +140,8 @@ impl Registry {
         while !reader.is_done() {
             let (id, packed) = (reader.number()?, reader.run()?);
             let id = u16::try_from(id).ok().filter(|id| IDS.contains(id) && views.len() < IDS.len() * MOST_VIEWS);
-            views.push(View::new(id.ok_or_else(|| STORED.damaged())?, &STORED.unpack(packed)?));
+            views.push((id.ok_or_else(|| STORED.damaged())?, View::new(&STORED.unpack(packed)?)));
         }
         Ok(Self { embedder, views })
     }
-}
-
-/// The columns of `rect` that a view lies on, where two characters stand so close that they got one box. Else all of it.
-fn own_part(rect: Rect, scene: &Scene, overlap: &Overlap) -> Rect {
-    let is_solid = |col: &usize| overlap.art.alpha.values[*col..].iter().step_by(FINE).any(|&alpha| alpha > 0.5);
-    let (first, last) = ((0..FINE).find(is_solid).unwrap_or(0), (0..FINE).rfind(is_solid).unwrap_or(FINE - 1));
-    let [left, right] = [first, last + 1].map(|col| {
-        let in_scene = overlap.window.x + col as f32 / FINE as f32 * overlap.window.width;
-        (rect.x as f32 + (in_scene - scene.target.x) * scene.zoom) as usize
-    });
-    let own = Rect { x: left, width: right - left, ..rect }.intersect(rect);
-    own.filter(|own| (own.width as f32) < ALONE * rect.width as f32).unwrap_or(rect)
-}
-
-/// The share of a view whose colour the sighting lacks, where the sighting has a colour that the view lacks.
-///
-/// A moved arm, an open mouth or a bit of scenery in a cut-out fails one of the two tests. Other hair passes both.
-fn recoloured(overlap: &Overlap, view: &Palette, seen: &Palette) -> f32 {
-    let (area, alpha) = (overlap.seen.area(), &overlap.art.alpha);
-    let mut changed = overlap.mismatch(f32::INFINITY).with(alpha, |mismatch, alpha| mismatch * alpha);
-    for (at, value) in changed.values.iter_mut().enumerate() {
-        let [before, now] =
-            [&overlap.art.colour, &overlap.seen].map(|of| [0, 1, 2].map(|plane| of.values[plane * area + at]));
-        let lost = || seen.share(before) < FOREIGN * view.share(before);
-        if *value < CHANGED || !lost() || view.share(now) >= FOREIGN * seen.share(now) {
-            *value = 0.0;
-        }
-    }
-    changed.sum() / alpha.sum().max(1.0)
-}
-
-/// The share of a view that lies well inside a patch of another colour in the sighting, whose outline is `now`.
-fn patched(overlap: &Overlap, now: &Planes) -> f32 {
-    let both = now.clone().with(&overlap.art.alpha, |now, then| now * then);
-    let changed = overlap.mismatch(f32::INFINITY).with(&both, |mismatch, both| mismatch * both).blur(BROAD.0);
-    changed.map(|changed| f32::from(changed > BROAD.1)).sum() / overlap.art.alpha.sum().max(1.0)
 }
