@@ -1,9 +1,14 @@
 //! Compares what a person wrote with what was read on a screen, whatever the case, width, spacing and punctuation,
-//! and through the slips that OCR makes between characters that look alike.
+//! and through the slips that OCR makes between characters that look alike. A number is another number all the same.
 
 pub use tapsight_vision::text::narrow;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+
+/// What a price is in. OCR drops these, but does not read one as another.
+const CURRENCIES: [char; 7] = ['$', '¥', '€', '£', '₩', '₹', '₽'];
+/// The letter for a sign between two digits, as in `1.5`, `3-2` and `12:30`.
+const JOINT: char = '.';
 
 /// Whether `seen` holds the words of `wanted`. `Replay` does not say `Play`, and nor does `Level 12` say `Level 1`.
 pub fn says(seen: &str, wanted: &str) -> bool {
@@ -16,6 +21,7 @@ pub struct Words {
     letters: Vec<char>,
     /// Whether a word may start at each letter, and after the last.
     breaks: Vec<bool>,
+    currencies: Vec<char>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +39,9 @@ impl Words {
     pub fn new(text: &str) -> Self {
         let (mut this, mut before) = (Self::default(), Class::Gap);
         // Accents and voicing marks are the first thing that OCR loses.
-        for c in text.nfkd().filter(|&c| !is_combining_mark(c) && !matches!(c, '\'' | '’')) {
+        let text: Vec<char> = text.nfkd().filter(|&c| !is_combining_mark(c) && !matches!(c, '\'' | '’')).collect();
+        this.currencies = CURRENCIES.into_iter().filter(|sign| text.contains(sign)).collect();
+        for (at, &c) in text.iter().enumerate() {
             // After kana, the long vowel, the kanji for one and a dash are all read as each other.
             let is_long = before == Class::Other && matches!(c, '一' | '-' | '—' | '―');
             let c = if is_long && this.letters.last().is_some_and(|last| ('ァ'..='ヶ').contains(last)) {
@@ -48,7 +56,11 @@ impl Words {
                 _ if c.is_alphanumeric() => Class::Other,
                 _ => Class::Gap,
             };
-            let starts = class == Class::Other || (class != before && (before, class) != (Class::Upper, Class::Lower));
+            let mut starts =
+                class == Class::Other || (class != before && (before, class) != (Class::Upper, Class::Lower));
+            if (before, class) == (Class::Gap, Class::Digit) {
+                starts = this.join_digits(&text[..at], &text[at..]);
+            }
             match (class, this.letters.last_mut(), plain(c)) {
                 (Class::Gap, ..) => {}
                 (_, Some(last @ 'r'), 'n') if !starts => *last = 'm',
@@ -62,6 +74,22 @@ impl Words {
         }
         this.breaks.push(true);
         this
+    }
+
+    /// Keeps the sign that `before` ends in, where that parts two digits. False where `after` goes on with that number.
+    fn join_digits(&mut self, before: &[char], after: &[char]) -> bool {
+        let Some(last) = before.iter().rposition(|c| c.is_alphanumeric()).filter(|&at| before[at].is_ascii_digit())
+        else {
+            return true;
+        };
+        let gap: String = before[last + 1..].iter().collect();
+        let is_point = |sign: &str| matches!(sign, "." | ",");
+        let groups = is_point(gap.trim()) && after.iter().take_while(|c| c.is_ascii_digit()).count() == 3;
+        if !groups && matches!(gap.trim(), "." | "," | ":" | "/" | "-") {
+            self.letters.push(JOINT);
+            self.breaks.push(!is_point(&gap));
+        }
+        !is_point(&gap)
     }
 
     /// How many letters and digits it has.
@@ -81,7 +109,13 @@ impl Words {
 
     /// Whether it holds `wanted` as whole words.
     pub fn say(&self, wanted: &Self) -> bool {
-        self.places(wanted).any(|at| self.breaks[at] && self.breaks[at + wanted.len()])
+        self.whole_places(wanted).next().is_some()
+    }
+
+    /// Whether it begins with those words, but for a number or an icon that was read as a letter. `How to play` does
+    /// not begin with `Play`.
+    pub fn begin_with(&self, wanted: &Self) -> bool {
+        self.whole_places(wanted).any(|at| self.letters[..at].iter().filter(|c| c.is_alphabetic()).count() <= 1)
     }
 
     /// Whether it holds `wanted` anywhere, also inside a word, as when spaces were lost.
@@ -99,6 +133,11 @@ impl Words {
                 agreeing(seen, rest) == rest.len() && self.breaks[from + rest.len()]
             })
         })
+    }
+
+    fn whole_places(&self, wanted: &Self) -> impl Iterator<Item = usize> {
+        let same_money = self.currencies.is_empty() || wanted.currencies.iter().all(|it| self.currencies.contains(it));
+        self.places(wanted).filter(move |&at| same_money && self.breaks[at] && self.breaks[at + wanted.len()])
     }
 
     fn places(&self, wanted: &Self) -> impl Iterator<Item = usize> {

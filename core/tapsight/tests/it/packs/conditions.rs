@@ -29,6 +29,26 @@ fn text_is_compared_by_whole_words_through_slips() {
 }
 
 #[test]
+fn a_number_is_found_however_it_is_grouped_and_never_in_another() {
+    for (seen, wanted) in
+        [("1,200", "1200"), ("1, 200", "1.200"), ("0,99 €", "0.99"), ("4.99", "$4.99"), ("3 - 2", "3-2"), ("3/5", "3")]
+    {
+        assert!(says(seen, wanted), "{seen}");
+    }
+    for (seen, wanted) in [
+        ("15", "1.5"),
+        ("$499", "$4.99"),
+        ("€4.99", "$4.99"),
+        ("1,500", "500"),
+        ("Coins 100,000", "Coins 100"),
+        ("2.5", "2"),
+        ("Stage 32", "Stage 3-2"),
+    ] {
+        assert!(!says(seen, wanted), "{seen}");
+    }
+}
+
+#[test]
 fn what_is_unknown_neither_holds_nor_fails() {
     let sight = Sight { screen: Some("shop".into()), ..Sight::default() };
     let blind = Facts { sight: &sight, lines: None, visited: &["title".into()], answers: &[], verdicts: &[] };
