@@ -188,6 +188,11 @@ impl History {
         self.levels.get(&level).copied().unwrap_or(0)
     }
 
+    /// Whether it has done nothing on this screen as often as anything is tried.
+    pub fn is_vain(&self, seen: &Seen, entry: &Entry) -> bool {
+        self.vain.get(&(seen.scene.screen_id, entry.key.clone())).is_some_and(|&times| times >= VAIN_TRIES)
+    }
+
     pub fn has_taken(&self, seen: &Seen, entry: &Entry) -> bool {
         self.taken.contains(&(seen.scene.screen_id, entry.key.clone()))
     }

@@ -247,7 +247,7 @@ impl Run<'_> {
 fn meant<'a>(turn: &'a Turn, step: &Step, extra: Option<&Entry>) -> Option<&'a Entry> {
     let is_named = |entry: &&Entry| match (step, &entry.mark) {
         (Step::Tap(name), Some(mark)) => mark.name.as_ref() == Some(name),
-        (Step::TapText(text), Some(mark)) => is_called(mark, text),
+        (Step::TapText(text), Some(mark)) => turn.seen.scene.marks.iter().any(|marks| is_called(mark, marks, text)),
         (Step::Gesture(name), None) => entry.candidate.origin == Origin::Gesture && entry.what == *name,
         _ => extra.is_some_and(|extra| extra.candidate.deed == entry.candidate.deed),
     };

@@ -1,7 +1,7 @@
 //! Candidates from marks: the host's elements, the pack's templates, and what was seen or read.
 
 use tapsight_pack::Role;
-use tapsight_pack::words::{says, squeeze};
+use tapsight_pack::words::{Words, squeeze};
 use tapsight_protocol::{Action, Origin, Remover};
 use tapsight_vision::marks::{Sign, Source};
 use tapsight_vision::{Mark, Marks, Rect};
@@ -34,7 +34,7 @@ impl Context {
         let pointed = with_role(Role::Pointer).find_map(|pointer| pointed_at(marks, pointer));
         let entry = |mark: &Mark| {
             let intent = if pointed == Some(mark.number) { Intent::Tutorial } else { self.intent(mark, marks, seen) };
-            let preferred = self.mission.prefer.iter().position(|wanted| is_called(mark, wanted));
+            let preferred = self.mission.prefer.iter().position(|wanted| is_called(mark, marks, wanted));
             let mut entry = tap(mark, seen.bounds(), preferred.map_or(intent, Intent::Preferred));
             let is_repeat = || marks.marks.iter().any(|other| other.score > mark.score && other.text == mark.text);
             let is_bare =
@@ -69,7 +69,7 @@ impl Context {
             (Some(Role::Level), ..) => Intent::Level(0, level().unwrap_or(0)),
             (Some(Role::Close), ..) | (_, None, Some(Sign::Close)) => Intent::Close,
             (Some(Role::Back), ..) | (_, None, Some(Sign::Back)) => Intent::Back,
-            (_, Some(Intent::Progress(_)), _) if may_replace_a_save(mark, marks) => Intent::Unknown,
+            (_, Some(Intent::Progress(_)), _) if self.may_replace_a_save(mark, marks, seen) => Intent::Other,
             // A heading may say "Play" too.
             (_, Some(Intent::Progress(rank)), _) if mark.score < LIKELY => Intent::Progress(usize::MAX / 2 + rank),
             (_, Some(Intent::Progress(rank)), _) => Intent::Progress(1 + rank),
@@ -82,6 +82,17 @@ impl Context {
                 None => Intent::Unknown,
             },
         }
+    }
+
+    /// New Game beside Continue, unless Continue has done nothing, as it does where there is no save.
+    fn may_replace_a_save(&self, mark: &Mark, marks: &Marks, seen: &Seen) -> bool {
+        let is_one_of = |mark: &Mark, captions: &[&str]| {
+            !mark.behind && mark.text.as_deref().is_some_and(|text| captions.contains(&squeeze(text).as_str()))
+        };
+        let mut saves = marks.marks.iter().filter(|other| is_one_of(other, &words::SAVED)).peekable();
+        is_one_of(mark, &words::ANEW)
+            && saves.peek().is_some()
+            && !saves.any(|save| self.history.is_vain(seen, &tap(save, seen.bounds(), Intent::Other)))
     }
 
     /// Whether it is one of the buttons around a board in play, where Retry or a cross would throw the level away.
@@ -97,17 +108,13 @@ impl Context {
     }
 }
 
-/// Whether a mission means this mark by `wanted`.
-pub(crate) fn is_called(mark: &Mark, wanted: &str) -> bool {
-    mark.name.as_deref() == Some(wanted) || mark.text.as_ref().is_some_and(|text| says(text, wanted))
-}
-
-/// New Game beside Continue is left for when Continue has done nothing.
-fn may_replace_a_save(mark: &Mark, marks: &Marks) -> bool {
-    let is_one_of = |mark: &Mark, captions: &[&str]| {
-        mark.text.as_deref().is_some_and(|text| captions.contains(&squeeze(text).as_str()))
-    };
-    is_one_of(mark, &words::ANEW) && marks.marks.iter().any(|other| !other.behind && is_one_of(other, &words::SAVED))
+/// Whether a mission means this mark by `wanted`: its name, or how its caption or a line on it begins.
+pub(crate) fn is_called(mark: &Mark, marks: &Marks, wanted: &str) -> bool {
+    let (words, caption) = (Words::new(wanted), Words::new(mark.text.as_deref().unwrap_or_default()));
+    let mut lines = marks.lines.iter().filter(|line| mark.rect.contains(line.rect.center()));
+    mark.name.as_deref() == Some(wanted)
+        || caption.begin_with(&words)
+        || caption.say(&words) && lines.any(|line| Words::new(&line.text).begin_with(&words))
 }
 
 fn padlocks(marks: &Marks) -> impl Iterator<Item = Rect> {

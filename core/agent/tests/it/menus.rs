@@ -108,4 +108,9 @@ fn on_a_whole_desktop_nothing_is_tapped_without_a_pack() {
 fn a_saved_game_is_continued_and_not_replaced() {
     let mut stage = Stage::new("title: New Game>won, Continue>won\n won:");
     assert_eq!((play(&mut stage).summary.stop, &stage.taps[..]), (Some(Stop::Won), &["Continue"][..]));
+    let mut stage = Stage::new("title: New Game>won, Continue>hall, Credits\n hall: Back>title\n won:");
+    assert_eq!(play(&mut stage).summary.stop, Some(Stop::NoProgress));
+    let mut stage = Stage::new("title: New Game>won, Continue\n won:");
+    play(&mut stage);
+    assert_eq!(stage.taps, ["Continue", "Continue", "New Game"]);
 }

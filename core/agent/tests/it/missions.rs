@@ -41,6 +41,13 @@ fn a_guard_holds_against_a_step_unless_the_mission_allows_it_by_name() {
 }
 
 #[test]
+fn a_step_taps_no_caption_that_only_mentions_its_words() {
+    let (options, files) = mission("steps: [{tap_text: Play}, {tap_text: Accept}]");
+    let mut stage = Stage::new("title: How to play, 1 Play now>terms\n terms: Do not accept");
+    assert_eq!((stage.play(options, &files).summary.stop, &stage.taps[..]), (Some(Stop::Failed), &["1 Play now"][..]));
+}
+
+#[test]
 fn preconditions_and_limits_have_their_own_stops() {
     assert_eq!(run("requires: {screen: map}\nsuccess: {screen: shop}").0.summary.stop, Some(Stop::Unmet));
     let limited = run("success: {screen: thanks}\nlimits: {steps: 2}").0.summary;
