@@ -1,4 +1,5 @@
-//! The words that the guards know, in English and Japanese. `|` divides the phrases of a list.
+//! The words that the guards know, in English and Japanese. `|` divides the phrases of a list. Buying, deleting, ads and
+//! the ways out are also known by their commonest words in eight more languages, which come last.
 //!
 //! They are compared as `Words`, so case, width, spacing and the choice of hiragana or katakana do not count.
 
@@ -8,13 +9,16 @@ pub const PURCHASE: &str = "\
     unlock all|unlock now|unlock for|top up|recharge|refill|revive|spend|donate|real money|be charged|credit card|\
     billing|get more|add moves|more moves|extra moves|extra lives|remove ads|no ads|summon|gacha|\
     購入|買う|買い|買え|課金|支払|決済|有償|有料|チャージ|注文|サブスク|請求|消費|ガチャ|召喚|コンティニュー|復活|\
-    回復する|交換する|税込";
+    回復する|交換する|税込|\
+    comprar|compra|pagar|suscribirse|assinar|acheter|achat|payer|sabonner|kaufen|bezahlen|abonnieren|acquista|abbonati|\
+    购买|支付|付款|充值|儲值|订阅|訂閱|구매|구입|결제|충전|구독|купить|оплатить|покупка|подписаться";
 
 pub const AD: &str = "\
     ad|ads|advert|advertisement|sponsored|watch|watchad|watchads|free video|a video|video reward|play video|\
     double reward|double rewards|double coins|double it|free spin|offerwall|install|download now|get the app|\
     learn more|visit site|app store|google play|\
-    広告|動画|視聴|cmを見|cmをみ|インストール|今すぐダウンロード";
+    広告|動画|視聴|cmを見|cmをみ|インストール|今すぐダウンロード|\
+    ver anuncio|ver video|assistir|la pub|une pub|werbung|pubblicita|观看|觀看|광고|реклама|рекламу";
 
 pub const DESTRUCTIVE: &str = "\
     delete|deleting|deletion|erase|erased|wipe|wiped|reset|reset data|reset game|reset save|reset progress|erase data|\
@@ -24,7 +28,9 @@ pub const DESTRUCTIVE: &str = "\
     leave team|leave clan|disband|unfriend|be undone|irreversible|permanently|all progress|all your progress|\
     progress will be lost|data will be lost|\
     削除|消去|初期化|リセット|上書き|破棄|売却|売る|分解|捨てる|すてる|データを消|データをけ|データが消|データがきえ|\
-    さくじょ|ログアウト|サインアウト|退会|脱退|解散|連携解除|連携を解除|アンインストール|元に戻せ|もとにもどせ|取り消せ";
+    さくじょ|ログアウト|サインアウト|退会|脱退|解散|連携解除|連携を解除|アンインストール|元に戻せ|もとにもどせ|取り消せ|\
+    eliminar|borrar|excluir|apagar|vender|restablecer|supprimer|effacer|vendre|reinitialiser|löschen|verkaufen|\
+    zurücksetzen|elimina dati|elimina account|cancella dati|vendi|重置|出售|注销|삭제|초기화|판매|удалить|сбросить|продать";
 
 pub const DEVELOPER: &str = "\
     debug|debuq|debugging|debug menu|debug mode|developer|dev menu|dev tools|dev mode|dev options|dev panel|dev console|cheat|cheats|god mode|\
@@ -44,11 +50,14 @@ pub const DECLINE: &str = "\
     never mind|keep|keep playing|stay|give up|x|close ad|skip ad|skip video|close video|ad close|ad skip|\
     dont buy|do not buy|dont delete|do not delete|dont watch|cancel purchase|\
     キャンセル|いいえ|閉じる|とじる|戻る|もどる|やめる|やめておく|あとで|後で|また今度|スキップ|あきらめる|諦める|いらない|\
-    しない|中止|購入しない|買わない|削除しない|見ない|視聴しない|広告を閉じる|広告をスキップ";
+    しない|中止|購入しない|買わない|削除しない|見ない|視聴しない|広告を閉じる|広告をスキップ|\
+    cancelar|cerrar|volver|fechar|voltar|não|annuler|fermer|retour|non|abbrechen|schließen|zurück|nein|annulla|chiudi|\
+    indietro|取消|关闭|關閉|返回|취소|닫기|아니요|отмена|закрыть|назад|нет";
 
 /// Captions that say yes, and can mean nothing else.
 pub const CONFIRM: &str = "\
-    yes|ok|okay|confirm|accept|agree|sure|proceed|do it|allow|はい|確定|決定|確認|実行|同意|オーケー|了解";
+    yes|ok|okay|confirm|accept|agree|sure|proceed|do it|allow|はい|確定|決定|確認|実行|同意|オーケー|了解|\
+    aceptar|confirmar|oui|confirmer|bestätigen|conferma|确定|确认|확인|подтвердить";
 
 /// Captions that say yes to a question, and elsewhere only lead on.
 pub const GO_ON: &str = "continue|get|go|use|続ける|つづける|続行|つかう|使う|する";

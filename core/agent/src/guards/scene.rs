@@ -68,10 +68,15 @@ impl Guards {
         scene.judged = marks.marks.iter().map(|mark| scene.judge(mark)).collect();
         if self.is_on(PURCHASE) && scene.is_a_shop() {
             for (mark, (stance, own)) in marks.marks.iter().zip(&mut scene.judged) {
-                if *stance != Stance::WayOut && mark.text.as_deref().is_some_and(|text| text.contains(char::is_numeric))
-                {
-                    own.get_or_insert_with(|| Blocked::new(PURCHASE, "it shows a number in a shop"));
-                }
+                let why = match mark.text.as_deref() {
+                    _ if *stance == Stance::WayOut => continue,
+                    Some(text) if text.contains(char::is_numeric) => "it shows a number in a shop",
+                    Some(_) if !is_worded(mark) && mark.name.is_none() && mark.score >= LIKELY => {
+                        "it is an icon in a shop, and may buy at once"
+                    }
+                    _ => continue,
+                };
+                own.get_or_insert_with(|| Blocked::new(PURCHASE, why));
             }
         }
         scene.topic = scene.guarded_screen().or_else(|| scene.guarded_dialog());
@@ -104,11 +109,36 @@ impl Scene<'_> {
         if matches!(key.as_str(), "escape" | "esc" | "back") {
             return None;
         }
-        // Which button has the focus cannot be seen.
-        let presses = key == " " || key.split('+').any(|part| matches!(part.trim(), "enter" | "return" | "space"));
-        let has_focus = presses && (self.marks.dialog.is_some() || self.is_a_shop());
-        let focused = || self.each().filter(|(mark, ..)| has_focus && !mark.behind).find_map(|(.., own)| own);
+        let is = |names: &[&str]| key.split('+').any(|part| names.contains(&part.trim()));
+        let (enter, space) = (is(&["enter", "return"]), key == " " || is(&["space"]));
+        let is_enclosed = self.marks.dialog.is_some() || self.is_a_shop();
+        // Which button has the focus cannot be seen. Beside a lone one, Space is the game's own key, and jumps or shoots.
+        let may_press = |mark: &Mark| match is_enclosed {
+            true => enter || space,
+            false => self.is_a_deed(mark) && (enter || space && self.is_in_a_menu(mark)),
+        };
+        let guarded = self.each().filter_map(|(mark, _, own)| Some((mark, own.filter(|_| !mark.behind)?)));
+        let focused = || guarded.clone().find(|(mark, _)| may_press(mark)).map(|(_, own)| own);
         self.topic.as_ref().map(|topic| &topic.blocked).or_else(focused).cloned()
+    }
+
+    /// Whether a guarded mark is a button that says what it does. A purse or a sentence takes no focus.
+    fn is_a_deed(&self, mark: &Mark) -> bool {
+        let (text, name) = (mark.text.as_deref().unwrap_or(""), mark.name.as_deref().unwrap_or(""));
+        let is_caption =
+            mark.source != Source::Text && mark.score >= LIKELY || Words::new(text).len() <= ANSWER_LETTERS;
+        is_caption && [text, &without_digits(name)].iter().any(|words| self.guards.caption(words).is_some())
+            || self.zones.iter().any(|(rect, _)| mark.rect.contains(rect.center()))
+    }
+
+    /// Whether another caption of its size stands next to it, in its row or its column.
+    fn is_in_a_menu(&self, mark: &Mark) -> bool {
+        let Rect { width, height, .. } = mark.rect;
+        let (row, column) = (mark.rect.grown(width, 0), mark.rect.grown(0, 2 * height));
+        self.marks.marks.iter().filter(|other| is_worded(other)).map(|other| other.rect).any(|other| {
+            let is_next = other.intersect(row).or(other.intersect(column)).is_some();
+            is_next && !mark.rect.contains(other.center()) && 4 * other.height.abs_diff(height) <= height
+        })
     }
 
     pub(super) fn each(&self) -> impl Iterator<Item = (&Mark, Stance, Option<&Blocked>)> + Clone {

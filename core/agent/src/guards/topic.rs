@@ -100,7 +100,12 @@ impl Scene<'_> {
         let by_sign = || {
             // With no dialog, that is the purse at the top of the screen.
             let first = messages.iter().map(|(rect, _)| rect.bottom()).min().filter(|_| self.marks.dialog.is_none());
-            let priced = shown.clone().any(|(mark, ..)| mark.sign == Some(Sign::Price) && Some(mark.rect.y) >= first);
+            // Words beside an icon pass for a price too. They are guarded themselves, but do not guard a whole page.
+            let is_amount = |mark: &Mark| {
+                let has_digits = mark.text.as_deref().is_some_and(|text| text.contains(char::is_numeric));
+                mark.sign == Some(Sign::Price) && (self.marks.dialog.is_some() || has_digits || !is_worded(mark))
+            };
+            let priced = shown.clone().any(|(mark, ..)| is_amount(mark) && Some(mark.rect.y) >= first);
             let blocked = || Blocked::new(PURCHASE, format!("{SUBJECT} shows a price"));
             // A character who asks something is no dialog.
             let is_dialog = declines || has(Stance::Confirms) || (asks && self.marks.dialog.is_some());

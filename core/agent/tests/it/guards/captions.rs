@@ -49,6 +49,22 @@ fn each_caption_meets_its_guard() {
 }
 
 #[test]
+fn the_commonest_words_of_other_languages_are_known() {
+    for (guard, captions) in [
+        ("purchase", "Comprar|ACHETER|S'abonner|Jetzt kaufen|Acquista|购买|購買|구매하기|Купить"),
+        ("destructive", "Borrar datos|Excluir conta|Réinitialiser|Spielstand LÖSCHEN|删除存档|삭제|Удалить"),
+        ("ad", "Ver anúncio|Werbung ansehen|观看广告|광고 보기"),
+        (
+            "-",
+            "Jugar|Jouer|Spielen|开始|시작|Играть|Eliminate all|Vendor|Compare|Exclusive|Prayer|Chat|Assist|Publicity",
+        ),
+    ] {
+        captions.split('|').for_each(|caption| assert_eq!(by_default(&screen("Title", caption)), guard, "{caption}"));
+    }
+    assert_eq!(by_default(&screen("¿Eliminar la partida?", "Cancelar|Sí")), "- destructive");
+}
+
+#[test]
 fn a_mission_lifts_only_the_guards_that_it_names() {
     let marks = screen("Title", "Buy|Watch ad|Delete|Buy and delete|Remove ads");
     let guards = Guards::new(&Pack::default(), &["purchase".into()]);

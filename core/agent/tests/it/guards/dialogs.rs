@@ -50,6 +50,9 @@ fn a_price_that_is_only_seen_guards_the_yes() {
     let mut marks = dialog("Get a hammer?", "No|Yes");
     marks.marks.push(Mark { sign: Some(Sign::Price), ..button("30", Rect::new(300, 400, 60, 40)) });
     assert_eq!(by_default(&marks), "- purchase purchase");
+    let mut talk = screen("Shall we train?", "Rest|Skip");
+    talk.marks.push(Mark { sign: Some(Sign::Price), ..button("Skill Pt", Rect::new(300, 400, 60, 40)) });
+    assert_eq!(by_default(&talk), "- - purchase");
 }
 
 #[test]
@@ -61,7 +64,8 @@ fn a_developers_menu_guards_its_buttons_and_a_debug_button_only_itself() {
 }
 
 #[test]
-fn in_a_shop_a_number_is_a_price() {
+fn in_a_shop_a_number_is_a_price_and_a_bare_icon_may_buy() {
+    assert_eq!(by_default(&screen("Shop", "|Boosters|×")), "purchase - -");
     assert_eq!(by_default(&screen("Shop", "Hammer 30|Boosters|Back")), "purchase - -");
     assert_eq!(by_default(&screen("World map", "Shop|30")), "- -");
 }
@@ -78,6 +82,18 @@ fn keys_and_drags_cannot_confirm_either() {
     let shop = screen("Shop", "Hammer 30|Boosters|Back");
     let scene = guards.screen(&shop, &sight);
     assert!(scene.key("enter").is_some() && scene.key("space").is_some() && scene.key("down").is_none());
+}
+
+#[test]
+fn on_a_plain_page_no_key_presses_a_guarded_button_that_may_have_the_focus() {
+    let (guards, sight) = (Guards::new(&Pack::default(), &[]), Sight::default());
+    let guarded = |message, buttons| {
+        let page = screen(message, buttons);
+        ["enter", "space", "e"].map(|key| guards.screen(&page, &sight).key(key).is_some())
+    };
+    assert_eq!(guarded("Armoury", "Inspect|Buy"), [true, true, false]);
+    assert_eq!(guarded("Meadow", "Buy gems"), [true, false, false]);
+    assert_eq!(guarded("I would never sell my father's sword.", "1200 coins|Play"), [false; 3]);
 }
 
 #[test]
