@@ -75,6 +75,20 @@ fn nothing_behind_a_dialog_outranks_it() {
 }
 
 #[test]
+fn a_dimmed_button_that_stands_out_from_dark_art_is_behind_the_dialog() {
+    for spec in ["sample:2@450x1000,style=pixel,start=item", "sample:2@854x480,start=inventory"] {
+        let found = find(&screen(spec).0, &Given::default());
+        let is_outside = |mark: &&Mark| mark.score > 0.5 && mark.rect.intersect(found.dialog.unwrap()).is_none();
+        let outside: Vec<_> = found.marks.iter().filter(is_outside).collect();
+        assert!(!outside.is_empty() && outside.iter().all(|mark| mark.behind), "{spec}: {found}");
+    }
+    // The map's buttons peep out under this one.
+    let found = find(&screen("sample:7,start=offer").0, &Given::default());
+    let low = found.marks.iter().filter(|mark| mark.score > 0.5 && mark.rect.y > 610);
+    assert_eq!(low.map(|mark| mark.behind).collect::<Vec<_>>(), [true; 3], "{found}");
+}
+
+#[test]
 fn a_button_its_caption_its_hit_and_its_element_are_one_mark() {
     let (image, elements) = screen("sample");
     let play = named(&elements, "play");

@@ -4,7 +4,7 @@ use super::Sign;
 use super::lines::lines;
 use super::net::STRIDES;
 use crate::net::{Map, probability};
-use crate::{Point, Rect};
+use crate::{Frame, Point, Rect};
 
 /// The outputs that describe a box: its log odds, and the logs of the distances to its sides.
 pub const BOX: usize = 5;
@@ -18,6 +18,12 @@ const LEAST_LOG_ODDS: f32 = -3.5;
 const SAME_SHAPE: f32 = 0.5;
 /// More votes than this are cut, weakest first, so that noise cannot make the pairing slow.
 const MOST_VOTES: usize = 2000;
+/// A box is dimmed where its brightest pixel has less than this share of the dialog's. Games dim by 40% or more.
+const DIM: f32 = 0.62;
+/// This share of a button's height holds some of its caption, which is bright where the button is the dialog's own.
+const PEEPS: f32 = 0.38;
+/// So many rows of a box are enough to find its brightest pixel.
+const ROWS: usize = 24;
 
 /// What the network saw.
 #[derive(Debug, Default)]
@@ -40,14 +46,49 @@ pub struct Dialog {
     pub rect: Rect,
     /// For each cell, whether it is dimmed or blurred. A close button may stand apart from its dialog.
     veiled: Vec<bool>,
+    /// The boxes that their own pixels show to be dimmed.
+    dimmed: Vec<Rect>,
     cols: usize,
     cell: (f32, f32),
 }
 
+impl Scene {
+    /// Veils what is plainly dim beside the dialog. The network takes a button that stands out from dark art for lit.
+    pub fn veil_dim(&mut self, frame: &Frame<'_>, given: impl Iterator<Item = Rect>) {
+        let Some(dialog) = &mut self.dialog else { return };
+        // The dialog's own cross may be grey, and stand apart.
+        let reach = dialog.rect.grown(dialog.rect.width / 8, dialog.rect.height / 4);
+        let is_own = |shape: &&Shape| shape.sign == Some(Sign::Close) && reach.contains(shape.rect.center());
+        let crosses: Vec<Rect> = self.shapes.iter().filter(is_own).map(|shape| shape.rect).collect();
+        let least = DIM * brightest(frame, dialog.rect);
+        let is_dim = |rect: &Rect| {
+            let is_open = !dialog.hides(*rect) && !crosses.iter().any(|cross| cross.contains(rect.center()));
+            is_open && dialog.outer_part(*rect).is_some_and(|part| brightest(frame, part) < least)
+        };
+        let boxes = self.shapes.iter().map(|shape| shape.rect).chain(self.lines.iter().copied()).chain(given);
+        dialog.dimmed = boxes.filter(is_dim).collect();
+    }
+}
+
+fn brightest(frame: &Frame<'_>, rect: Rect) -> f32 {
+    let Some(rect) = rect.intersect(frame.bounds()) else { return 0.0 };
+    let rows = (rect.y..rect.bottom()).step_by(rect.height.div_ceil(ROWS));
+    rows.flat_map(|y| (rect.x..rect.right()).flat_map(move |x| frame.rgb(x, y))).max().map_or(0.0, f32::from)
+}
+
 impl Dialog {
-    pub fn hides(&self, point: Point) -> bool {
+    pub fn hides(&self, rect: Rect) -> bool {
+        let point = rect.center();
         let (col, row) = ((point.x / self.cell.0) as usize, (point.y / self.cell.1) as usize);
-        !self.rect.contains(point) && self.veiled.get(row * self.cols + col).is_none_or(|&veiled| veiled)
+        let is_veiled = self.veiled.get(row * self.cols + col).is_none_or(|&veiled| veiled);
+        !self.rect.contains(point) && is_veiled || self.dimmed.contains(&rect)
+    }
+
+    /// All of a box that is apart from it, or the part of one that peeps out above or below.
+    fn outer_part(&self, rect: Rect) -> Option<Rect> {
+        let Some(inner) = rect.intersect(self.rect) else { return Some(rect) };
+        let (y, height) = (if inner.y == rect.y { inner.bottom() } else { rect.y }, rect.height - inner.height);
+        (height as f32 >= PEEPS * rect.height as f32).then_some(Rect { y, height, ..rect })
     }
 
     /// Whether most of the rest is dimmed or blurred. A logo or a plain panel can have a dialog's outline.
@@ -97,6 +138,7 @@ pub fn decode(heads: [&Map; 3], frame: Rect) -> Scene {
     let dialog = elect(votes(2, EXTRAS, 0.0).collect()).first().map(|shape| Dialog {
         rect: shape.rect,
         veiled: heads[0].places().map(|(row, col)| heads[0].at(row, col)[EXTRAS] > 0.0).collect(),
+        dimmed: Vec::new(),
         cols: heads[0].cols,
         cell,
     });

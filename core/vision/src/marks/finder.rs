@@ -75,7 +75,8 @@ impl MarkFinder {
             )));
         }
         let mut scene = self.eye.see(frame);
-        let in_front = |rect: &Rect| !scene.dialog.as_ref().is_some_and(|dialog| dialog.hides(rect.center()));
+        scene.veil_dim(frame, given.hits.iter().map(|hit| hit.1).chain(given.elements.iter().map(|it| it.rect)));
+        let in_front = |rect: &Rect| !scene.dialog.as_ref().is_some_and(|dialog| dialog.hides(*rect));
         scene.lines.retain(in_front);
         let said = given.elements.iter().filter(|element| !element.text.is_empty() && in_front(&element.rect));
         let mut found = Marks {
