@@ -24,7 +24,9 @@ pub struct ExploreArgs {
     walk: WalkArgs,
 }
 
+// Only the model can say that a goal in words is reached, so it is always asked.
 #[derive(clap::Args)]
+#[command(mut_arg("ask", |ask| ask.hide(true)))]
 pub struct GotoArgs {
     /// A screen's name or, with a model, a goal in words
     target: String,

@@ -90,6 +90,15 @@ def test_a_pop_up_changes_the_route_and_a_lost_button_ends_it(tmp_path):
     assert done.returncode == 1 and 'no longer possible to tap "Play" on title' in done.stdout
 
 
+def test_an_unknown_dialog_is_not_taken_for_one_that_shares_a_word_with_it(stored):
+    known = yaml.safe_load((stored / "map.yaml").read_text(encoding="utf-8"))
+    [won] = [screen for screen in known["screens"].values() if "cleared" in screen["words"]]
+    won.update(heading="Victory", words="Victory Onward")
+    (stored / "map.yaml").write_text(yaml.safe_dump(known, sort_keys=False), encoding="utf-8")
+    played = game("won")
+    assert ts.goto(played, "village-detail", pack=stored, save=False).passed and played.truth().screen == "talk"
+
+
 def test_a_guard_in_the_map_stands_where_the_screen_does_not_show_it(stored):
     edit(stored, "to: shop", "guard: purchase, to: shop")
     played = game("map")

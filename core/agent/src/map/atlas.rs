@@ -11,6 +11,7 @@ use tapsight_pack::{Map, Means, ScreenKind, Way};
 use super::glimpse::look_distance;
 use super::naming::{numbered, rename};
 use super::sketch::{Sketch, Wording};
+use super::ways::{Offer, misfit};
 use crate::words;
 
 /// The likeness of words from which two looks show one screen. OCR drops a word here and there.
@@ -20,6 +21,10 @@ const VERY_SAME_WORDS: f32 = 0.8;
 /// A screen with fewer words than this is told by its colours too.
 const FEW_WORDS: usize = 2;
 const SAME_LOOK: f32 = 1.5;
+/// A screen that varies is known by the words that it keeps, where it keeps this many. Any pop-up may say Next.
+const TELLING_WORDS: usize = 3;
+/// With fewer, its colours must be this near. Other dialogs in the same frame come to 1 and more.
+const VERY_SAME_LOOK: f32 = 0.9;
 /// Another tab takes away and brings at least this many words.
 const TAB_WORDS: usize = 2;
 /// How many of a screen's variants are remembered in a run.
@@ -58,7 +63,13 @@ impl Atlas {
     }
 
     /// The screen that `sketch` shows, if the map has it. `print` is its fingerprint's number.
-    pub fn place(&mut self, sketch: &Sketch, print: u32, approach: Option<&Approach>) -> Option<usize> {
+    pub fn place(
+        &mut self,
+        sketch: &Sketch,
+        offers: &[Offer],
+        print: u32,
+        approach: Option<&Approach>,
+    ) -> Option<usize> {
         let named = (0..self.len()).find(|&at| !sketch.pack.is_empty() && self.map[at].pack == sketch.pack);
         // What the pack names is no other screen that it names.
         let open = (0..self.len()).filter(|&at| sketch.pack.is_empty() || self.map[at].pack.is_empty());
@@ -77,7 +88,7 @@ impl Atlas {
         // A page's tabs share its heading, so there only a known way tells which one this is.
         let is_led_to = |at| approach.is_some_and(|it| self.map.ends(self.way(it)).any(|end| end == at));
         let may_vary = |&at: &usize| left_tab.is_none() || is_led_to(at);
-        let variant = || open.clone().filter(may_vary).find(|&at| self.is_variant(at, sketch, approach));
+        let variant = || open.clone().filter(may_vary).find(|&at| self.is_variant(at, sketch, offers, approach));
         let screen = same.or_else(variant)?;
         self.learn(screen, sketch, approach);
         self.by_print.insert(print, screen);
@@ -96,7 +107,14 @@ impl Atlas {
     }
 
     fn likeness(&self, screen: usize, sketch: &Sketch) -> f32 {
-        self.sketches[screen].iter().map(|known| likeness(known, sketch)).fold(0.0, f32::max)
+        let is_whole = |known: &&Sketch| !self.is_vague(screen) || !known.lines.is_empty();
+        self.sketches[screen].iter().filter(is_whole).map(|known| likeness(known, sketch)).fold(0.0, f32::max)
+    }
+
+    /// Whether the map keeps too few words of a dialog to know it by.
+    fn is_vague(&self, screen: usize) -> bool {
+        let known = &self.map[screen];
+        known.kind == ScreenKind::Dialog && known.varies && Wording::new(&known.words).len() < TELLING_WORDS
     }
 
     /// A fingerprint can miss what only words show, where two screens share their art.
@@ -119,7 +137,7 @@ impl Atlas {
             && before.len().min(sketch.words.len()) >= kept + TAB_WORDS
     }
 
-    fn is_variant(&self, screen: usize, sketch: &Sketch, approach: Option<&Approach>) -> bool {
+    fn is_variant(&self, screen: usize, sketch: &Sketch, offers: &[Offer], approach: Option<&Approach>) -> bool {
         let (known, looks) = (&self.map[screen], &self.sketches[screen]);
         let leads_there = |way: &Way| self.map.ends(way).any(|end| end == screen);
         let is_expected = approach.is_some_and(|it| it.from == screen || leads_there(self.way(it)));
@@ -130,10 +148,23 @@ impl Atlas {
         });
         let same_heading = looks.iter().any(|look| look.has_same_heading(sketch));
         let same_layout = || looks.iter().any(|look| look.has_same_layout(sketch));
-        let has_its_words = || known.varies && Wording::new(&known.words).is_in(&sketch.words);
+        let is_like = |look: &Sketch, most: f32| look_distance(&look.look, &sketch.look) <= most;
+        let has_its_ways = || {
+            let leads_on = |way: &&Way| way.by == Means::Tap && self.map.ends(way).any(|end| end != screen);
+            known.ways.iter().filter(leads_on).all(|way| offers.iter().any(|it| misfit(way, &it.way).is_some()))
+        };
+        let has_its_words = || {
+            let is_borne_out =
+                || looks.iter().any(|look| is_like(look, VERY_SAME_LOOK)) || approach.is_some() && has_its_ways();
+            known.varies
+                && Wording::new(&known.words).is_in(&sketch.words)
+                && (!self.is_vague(screen) || is_borne_out())
+        };
+        // Dialogs share their frame, so one that is full of words is not one that had hardly any.
         let same_colours = || {
-            let is_like = |look: &Sketch| look_distance(&look.look, &sketch.look) <= SAME_LOOK;
-            looks.iter().any(|look| is_like(look) && look.words.len().min(sketch.words.len()) < FEW_WORDS)
+            let is_wordy = sketch.kind == ScreenKind::Dialog && sketch.words.len() >= TELLING_WORDS;
+            let most = if is_wordy { VERY_SAME_LOOK } else { SAME_LOOK };
+            looks.iter().any(|look| is_like(look, most) && look.words.len().min(sketch.words.len()) < FEW_WORDS)
         };
         let has_stayed = approach.is_some_and(|it| it.from == screen);
         let has_scrolled = has_stayed && approach.is_some_and(|it| self.way(it).by == Means::Scroll);

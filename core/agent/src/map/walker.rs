@@ -106,7 +106,7 @@ impl<'a> Walker<'a> {
                 before.kind == sketch.kind
                     && (before.words.is_in(&sketch.words) || before.words.len() == sketch.words.len())
             };
-            let screen = match self.atlas.place(&sketch, print, approach) {
+            let screen = match self.atlas.place(&sketch, &offers, print, approach) {
                 Some(screen) => screen,
                 None if tries < CONFIRM_TRIES && !unconfirmed.as_ref().is_some_and(has_stayed) => {
                     unconfirmed = Some(sketch);
