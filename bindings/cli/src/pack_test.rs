@@ -37,7 +37,7 @@ pub struct TestArgs {
 pub struct KeepArgs {
     /// The pack's folder
     pack: PathBuf,
-    /// Screenshots. Each is kept under its file's name, and replaces a case of that name
+    /// Screenshots. Each is kept under its file's name, and updates a case of that name
     #[arg(required = true)]
     images: Vec<PathBuf>,
     #[command(flatten)]

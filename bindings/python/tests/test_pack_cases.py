@@ -112,6 +112,20 @@ def test_counters_are_checked_where_text_is_read(folder):
     assert "its text is not checked" in repr(pack.test(text=False))
 
 
+def test_keeping_a_frame_again_keeps_what_a_person_wrote_in_its_case(folder):
+    case = (folder / "cases/level.yaml").rename(folder / "cases/level.yml")
+    notes = case.read_text().replace("screen:", "# Ask Mio.\nscreen:").replace("board:", "board:  # 9 by 9")
+    case.write_bytes(notes.replace("\n", "\r\n").encode("utf-16"))
+    for start in "title", "level":
+        ts.Pack(folder).keep(shot(start), "level", text=False)
+        text = case.read_bytes().decode("utf-16")
+        assert "# Ask Mio.\r\n" in text and "# 9 by 9" in text and not case.with_suffix(".yaml").exists()
+        assert ts.Pack(folder).test(text=False) and ("no_board" in text) == (start == "title")
+    case.write_text("screen: [level")
+    with pytest.raises(ts.InputError, match="level.yml: it is no YAML"):
+        ts.Pack(folder).keep(shot(), "level", text=False)
+
+
 def test_keep_replaces_a_case_and_bad_cases_are_refused(folder):
     shot(restyled="play").save(folder.parent / "title.png")
     assert command(folder, "keep", "title.png")[0] == 0

@@ -32,7 +32,7 @@ pub mod map;
 mod packs;
 mod play;
 pub mod replay;
-#[cfg(feature = "editor")]
+#[cfg(feature = "inspect")]
 mod rewrite;
 #[cfg(feature = "script")]
 pub mod script;

@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::error::{bad_file, bad_input};
 use crate::pack::{Named, PICTURE_ENDINGS, Pack, Problems, VERSION, WrittenBoard, read_document};
+use crate::rewrite::{self, TextFile};
 use crate::{Board, Error, Frame, PixelFormat, Rect, Result, files};
 
 pub const FOLDER: &str = "cases";
@@ -35,13 +36,30 @@ impl Kept {
         }
     }
 
-    /// Writes the files into the pack in `folder`.
+    /// Writes the files into the pack in `folder`. Of a YAML file that is there, only the values that differ are rewritten.
     pub fn save(&self, folder: &Path) -> Result<()> {
         if !folder.is_dir() {
             return Err(bad_input(format!("{} is no folder: unpack it first", folder.display())));
         }
-        Ok(tapsight_runs::write_together(self.files.iter().map(|(file, bytes)| (folder.join(file), &bytes[..])))?)
+        let placed = self.files.iter().map(|(file, bytes)| in_place(folder.join(file), bytes));
+        let placed = placed.collect::<Result<Vec<_>>>()?;
+        Ok(tapsight_runs::write_together(placed.iter().map(|(path, bytes)| (path.clone(), &bytes[..])))?)
     }
+}
+
+/// Where `new` goes, and what is written there so that an earlier file keeps its name, comments and encoding.
+fn in_place(path: PathBuf, new: &[u8]) -> Result<(PathBuf, Vec<u8>)> {
+    let names = [path.clone(), path.with_extension("yml")];
+    let Some(path) = names.into_iter().find(|it| it.exists() && path.extension().is_some_and(|it| it == "yaml")) else {
+        return Ok((path, new.into()));
+    };
+    let refusal = |cause: &dyn std::fmt::Display| bad_file(&path, format_args!("{cause}. Mend it, or delete it"));
+    let old = files::read_written(&path).map_err(|cause| refusal(&cause))?;
+    crate::pack::decode_text(&old).map_err(|_| refusal(&"it is neither UTF-8 nor UTF-16"))?;
+    let old = TextFile::new(&old);
+    let text = rewrite::adopt(&old.text, old.eol, &String::from_utf8_lossy(new));
+    let text = text.ok_or_else(|| refusal(&"it is no YAML, or its layout is too unusual to keep its comments"))?;
+    Ok((path, old.with(&text)))
 }
 
 /// A name that is the same for the same pixels.

@@ -124,8 +124,19 @@ impl<'a> Draft<'a> {
         Ok(TextFile::new(self.change(name)?.after.as_deref().unwrap_or_default()))
     }
 
+    /// Writes a case or a lesson. One that is there keeps its comments.
     pub fn put_all(&mut self, files: Vec<(String, Vec<u8>)>) -> Result<()> {
-        files.into_iter().try_for_each(|(name, contents)| self.put(&name, Some(contents)))
+        for (name, mut contents) in files {
+            if has_ending(&name, &["yaml"]) && self.change(&name)?.after.is_some() {
+                let old = self.text(&name)?;
+                let text = rewrite::adopt(&old.text, old.eol, &String::from_utf8_lossy(&contents));
+                let unusual =
+                    || bad_input(format_args!("{name} is laid out in a way that only a text editor can change"));
+                contents = old.with(&text.ok_or_else(unusual)?);
+            }
+            self.put(&name, Some(contents))?;
+        }
+        Ok(())
     }
 
     fn put(&mut self, name: &str, contents: Option<Vec<u8>>) -> Result<()> {

@@ -36,6 +36,16 @@ pub fn change(text: &str, eol: &str, path: &[String], value: Option<&Value>, bef
     (is_done && root.apart_from(path) == others).then(|| document.text.iter().collect())
 }
 
+/// `text` with the keys and values of `new`, a document of our own writing, and no others.
+pub fn adopt(text: &str, eol: &str, new: &str) -> Option<String> {
+    let (old, new) = (Document::new(text.chars().collect(), eol)?, Document::new(new.chars().collect(), eol)?);
+    let gone = old.root.children.iter().filter(|child| new.root.find(&child.key).is_none()).map(|it| (&it.key, None));
+    let given = new.root.children.iter().map(|child| (&child.key, Some(new.value(child))));
+    gone.chain(given).try_fold(text.to_owned(), |text, (key, value)| {
+        change(&text, eol, std::slice::from_ref(key), value.as_ref(), None)
+    })
+}
+
 struct Document<'a> {
     text: Vec<char>,
     eol: &'a str,
@@ -47,6 +57,20 @@ impl<'a> Document<'a> {
     fn new(text: Vec<char>, eol: &'a str) -> Option<Self> {
         let (root, scalars) = Node::parse(&text)?;
         Some(Self { text, eol, root, scalars })
+    }
+
+    /// What a node says, where each scalar is spelt as in JSON or is a plain word.
+    fn value(&self, node: &Node) -> Value {
+        let inside = node.children.iter().map(|child| (child.key.clone(), self.value(child)));
+        match &node.shape {
+            Shape::Map => inside.collect(),
+            Shape::List => inside.map(|(_, item)| item).collect(),
+            Shape::Text(text) => {
+                let spelt: String = self.text[node.span.clone()].iter().collect();
+                serde_json::from_str(&spelt).unwrap_or_else(|_| text.as_str().into())
+            }
+            Shape::Nothing | Shape::Alias => Value::Null,
+        }
     }
 
     /// The node at `at`, unless a change that went wrong has taken it away.
