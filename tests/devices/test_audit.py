@@ -96,6 +96,22 @@ def test_a_slight_difference_is_never_a_match_and_a_smudge_never_a_difference(tm
     assert set(statuses[8:]) == {"matched", "unreadable"}, str(found)
 
 
+def test_a_look_alike_that_reads_as_what_fits_is_never_a_match(tmp_path):
+    rows = shop_rows(7, 14)
+    master = [dict(row) for row in rows]
+    pairs = [
+        ("stock", 105, "1O5"),
+        ("stock", 11, "1l"),
+        ("name", "Bell 11", "Bell 1l"),
+        ("name", "Old Scroll", "Old Scr0ll"),
+    ]
+    for at, (column, right, drawn) in enumerate(pairs):
+        master[at][column], rows[at][column] = right, drawn
+    with browser() as show:
+        found = ts.audit(show(page("table", rows)), write(tmp_path / "master.csv", master), read="pixels")
+    assert [row["status"] == "matched" for row in found.rows] == [False] * 4 + [True] * 10, str(found)
+
+
 @slow
 def test_what_the_screen_adds_to_a_value_is_never_a_match(tmp_path):
     rows = shop_rows(6, 12)

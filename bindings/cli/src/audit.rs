@@ -27,6 +27,9 @@ pub struct Args {
     /// The master's sheet [default: the one that fits the list best]
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
+    /// The master's line that names its columns, where several could
+    #[arg(long, value_name = "LINE")]
+    header: Option<usize>,
     /// The master's encoding, such as Shift_JIS [default: UTF-8, or UTF-16 by its mark]
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
@@ -107,6 +110,7 @@ pub fn run(args: Args) -> Result<bool> {
         version: None,
         master: args.master,
         sheet: args.sheet,
+        header: args.header,
         encoding: args.encoding,
         decimal: args.decimal,
         rows: args.rows,

@@ -16,8 +16,8 @@ use crate::json::{plain, value_of};
 ///
 /// `rows` are the game's own: a JSON or HAR file, or lists and dicts. With those and a master no device is needed. With
 /// neither, the pixels are checked against the device's elements. `file` is an audit's YAML file, and the other
-/// keywords are its keys: sheet, encoding, decimal, at, from_, key, fields, areas, region, read, icons, gallery, detail,
-/// close and allow. The report goes to `out`, by default a new folder in ./tapsight-runs, unless `save` is false.
+/// keywords are its keys: sheet, header, encoding, decimal, at, from_, key, fields, areas, region, read, icons, gallery,
+/// detail, close and allow. The report goes to `out`, by default a new folder in ./tapsight-runs, unless `save` is false.
 #[pyfunction]
 #[pyo3(signature = (device = None, master = None, *, rows = None, file = None, pack = None, out = None, save = true, **options))]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]

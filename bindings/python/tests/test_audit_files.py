@@ -78,6 +78,9 @@ def test_another_encoding_is_named_and_the_error_says_how(tmp_path):
         ("", {}, "it is empty"),
         ("name,price\n", {}, "no rows under its header"),
         ("Key,7\nRing,8\n", {}, "no header"),
+        ("name,price\n\nOrb,free\nKey,7\nBow,8\n", {}, "line 1 or line 3 could name the columns"),
+        ("name,n,n\nKey,7,1\nOrb,free,2\nBow,8,3\n", {}, "line 1 or line 3 could name the columns"),
+        (text(), {"header": 9}, "no header on line 9"),
         ("name,price\nKey,7\nBow,8\nRing,1,200\n", {}, "line 4 has 3 cells"),
         ('name,price\nKey,7\n\n"Ring,8\nBow,9\n', {}, "line 4 opens a quote"),
         ("name;price\nKey;7\nRing;1.200\n", {}, "line 3: 1.200 could be decimals or thousands"),
@@ -104,7 +107,10 @@ def test_another_currency_in_the_games_rows_is_a_difference(tmp_path):
 
 
 def test_what_is_left_out_and_may_be_a_row_is_named(tmp_path):
-    [note] = audit(tmp_path, "Shop\nOrb,rare,free,light\n\n" + text([*CELLS, ["", "Bow"]])).to_dict()["notes"]
+    master = "Shop\nOrb,rare,free,light\n\n" + text([*CELLS, ["", "Bow"]])
+    with pytest.raises(ts.InputError, match="give --header 2 or --header 4"):
+        audit(tmp_path, master)
+    [note] = audit(tmp_path, master, header=4).to_dict()["notes"]
     assert note.endswith('line 2 ("Orb"), line 9 ("Bow")')
 
 
@@ -212,4 +218,6 @@ def test_the_command_takes_a_file_of_version_1_and_keeps_an_earlier_report(tmp_p
     (tmp_path / "shop/audit.yaml").write_text("master: master.csv\ndetial: true\n")
     slip = run("shop/audit.yaml")
     assert slip.returncode == 2 and "audit.yaml:2" in slip.stderr and "Did you mean `detail`" in slip.stderr
+    (tmp_path / "shop/audit.yaml").write_text("")
+    assert "audit.yaml: it is empty" in run("shop/audit.yaml", "--device", "sample").stderr
     assert "needs a device" in run("--master", "shop/master.csv").stderr

@@ -76,6 +76,8 @@ def test_rows_past_a_freeze_are_not_called_missing(tmp_path):
 
 def test_a_column_that_is_wrong_in_every_row_is_checked_by_its_place(tmp_path):
     master = write(tmp_path / "master.csv", [row | {"count": row["count"] + 100} for row in sample_rows(1, 6)])
+    found = ts.audit(game(6), master, save=False)
+    assert not found.passed and 'may be a wrong "count"' in found.doubts[0]
     found = ts.audit(game(6), master, fields=["name", "count"], save=False)
     assert not found.passed and '"count" was not found' in found.doubts[0]
     found = ts.audit(game(6), master, areas={"count": [78, 14.5, 14, 3.4]}, save=False)

@@ -49,7 +49,8 @@ pub struct Audit {
 impl Audit {
     /// Reads the plan's files.
     pub fn new(plan: Plan) -> Result<Self> {
-        let data = plan.rows.as_ref().map(|path| table::load(path, plan.at.as_deref(), None, None)).transpose()?;
+        let data =
+            plan.rows.as_ref().map(|path| table::load(path, plan.at.as_deref(), &Plan::default())).transpose()?;
         Self::of(plan, data.unwrap_or_default())
     }
 
@@ -68,7 +69,7 @@ impl Audit {
     fn of(plan: Plan, mut data: Vec<Table>) -> Result<Self> {
         plan.check().map_err(bad_input)?;
         let (path, mut masters) = match &plan.master {
-            Some(path) => (&**path, table::load(path, plan.sheet.as_deref(), plan.encoding.as_deref(), plan.decimal)?),
+            Some(path) => (&**path, table::load(path, plan.sheet.as_deref(), &plan)?),
             // The game's own rows are then what the screen is held to.
             None => (plan.rows.as_deref().unwrap_or(Path::new("the rows")), std::mem::take(&mut data)),
         };
@@ -136,6 +137,12 @@ impl Audit {
         format!("{:?}", (plan, tables.collect::<Vec<_>>()))
     }
 
+    /// The folder of its icons.
+    #[cfg(feature = "suite")]
+    pub(crate) fn pictures(&self) -> Option<&Path> {
+        self.plan.icons.as_deref().or(self.plan.gallery.as_deref())
+    }
+
     /// The game's rows against the master, and what to call them.
     fn judge_data(&self, master: &Table) -> Result<(Judged, String)> {
         self.accept(master)?;
@@ -170,6 +177,7 @@ impl Audit {
             .chain(&self.plan.key)
             .filter(|name| master.column(name).is_some_and(|it| unchecked.contains(&it)));
         let advice = if self.needs_device() { "give its place with --area" } else { "name its field with --from" };
+        let unfound = asked.map(|name| format!("the column {name:?} was not found by its values: {advice}"));
         let names = |columns: &[usize]| columns.iter().map(|&it| master.columns[it].name.clone()).collect();
         Findings {
             subject: format!(
@@ -178,7 +186,7 @@ impl Audit {
             ),
             checked: names(&checked),
             unchecked: names(&unchecked),
-            doubts: asked.map(|name| format!("the column {name:?} was not found by its values: {advice}")).collect(),
+            doubts: unfound.chain(judged.doubt.clone()).collect(),
             notes: master.notes.clone(),
             ..Findings::default()
         }

@@ -25,6 +25,8 @@ pub struct Plan {
     pub master: Option<PathBuf>,
     /// The master's sheet. With none, the one that fits the list best.
     pub sheet: Option<String>,
+    /// The master's line that names its columns, where several could.
+    pub header: Option<usize>,
     /// The master's encoding, where it is neither UTF-8 nor UTF-16.
     pub encoding: Option<String>,
     /// The master's mark for decimals, where its numbers do not tell.
@@ -109,6 +111,10 @@ impl Plan {
         let path = path.as_ref();
         let bytes = read_written(path).map_err(|cause| bad_file(path, cause))?;
         let plan: Self = read_document(&path.display().to_string(), &bytes, VERSION).map_err(bad_input)?;
+        // It would pass for an audit with no master.
+        if plan == Self::default() {
+            return Err(bad_file(path, "it is empty"));
+        }
         plan.check().map_err(|cause| bad_file(path, cause))?;
         Ok(plan.within(path.parent().unwrap_or(Path::new(""))))
     }
@@ -128,6 +134,7 @@ impl Plan {
             version: self.version,
             master: other.master.or(self.master),
             sheet: other.sheet.or(self.sheet),
+            header: other.header.or(self.header),
             encoding: other.encoding.or(self.encoding),
             decimal: other.decimal.or(self.decimal),
             rows: other.rows.or(self.rows),

@@ -115,7 +115,7 @@ pub fn judge(master: &Table, data: &Table, plan: &Plan) -> Option<Judged> {
             Entry { master: *pair, checks: links.iter().map(check).collect(), ..Entry::default() }
         };
         let entries = data.rows.iter().zip(&pairs).map(entry).collect();
-        return Some(Judged { entries, columns, name });
+        return Some(Judged { entries, columns, name, doubt: None });
     }
 }
 

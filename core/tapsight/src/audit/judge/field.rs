@@ -50,6 +50,8 @@ pub struct Field {
     /// Why what is read there may be something else than this field.
     pub unsure: Option<&'static str>,
     pub is_reread: bool,
+    /// One of its characters is drawn as a look-alike would be.
+    pub is_odd: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -148,6 +150,9 @@ impl Field {
         let is_guess = is_word && same > 0 && self.readings.iter().map(trust).sum::<f32>() < GUESS * all as f32;
         let (status, note) = match likeness {
             _ if is_guess && !is_blank => (Status::Unreadable, "it reads as expected, but not surely"),
+            _ if self.is_odd && same > 0 => {
+                (Status::Unreadable, "it reads as expected, but a character is drawn unlike that in the other rows")
+            }
             _ if all > 0 && (same as f32 >= MATCHING * all as f32 || is_twin || only_blurs) || is_blank => {
                 (Status::Matched, "")
             }

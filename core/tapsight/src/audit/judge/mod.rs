@@ -3,6 +3,8 @@
 pub mod data;
 pub mod field;
 mod form;
+mod glyphs;
+mod leftover;
 mod pair;
 mod rows;
 pub mod screen;
@@ -37,6 +39,8 @@ pub struct Judged {
     /// The master's columns that were checked, and the one that names a row.
     pub columns: Vec<usize>,
     pub name: usize,
+    /// Why a column may have been passed over.
+    pub doubt: Option<String>,
 }
 
 /// A row of the report, with what its pictures are cut from.

@@ -8,7 +8,7 @@ use super::pair::{Keys, Role, pair};
 use super::rows::{Layout, Row, claim};
 use super::slot::{self, Seat, Slot};
 use super::strip::{Cell, Strip};
-use super::{Entry, Judged};
+use super::{Entry, Judged, glyphs, leftover};
 use crate::audit::findings::{Check, Status};
 use crate::audit::plan::Plan;
 use crate::audit::table::Table;
@@ -67,6 +67,12 @@ impl<'a> Sheet<'a> {
             shown.push(keys(&own));
             fields.push(own);
         }
+        for (at, slot) in slots.iter().enumerate().filter(|(_, slot)| slot.form.kind != Kind::Icon) {
+            let column: Vec<&Field> = fields.iter().map(|own| &own[at]).collect();
+            glyphs::odd_ones(self.reader, &slot.form, &column)?
+                .into_iter()
+                .for_each(|row| fields[row][at].is_odd = true);
+        }
         let role = |slot: &Slot| Role {
             is_key: plan.key.iter().any(|name| table.column(name) == Some(slot.column)),
             is_text: slot.form.kind == Kind::Text,
@@ -95,7 +101,9 @@ impl<'a> Sheet<'a> {
             });
         }
         let columns: Vec<usize> = slots.iter().map(|slot| slot.column).collect();
-        Ok(Some(Judged { entries, name: table.name_among(&columns).unwrap_or(layout.anchor), columns }))
+        let doubt = plan.fields.is_empty().then(|| leftover::doubt(&self.strip, table, &table.wanted(plan), &layout));
+        let name = table.name_among(&columns).unwrap_or(layout.anchor);
+        Ok(Some(Judged { entries, name, columns, doubt: doubt.flatten() }))
     }
 
     /// Adds what their own pages show to the entries. This sheet holds those pages.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Column, Grid, Raw, Table, Tally, commonest};
-use crate::audit::plan::Decimal;
+use crate::audit::plan::{Decimal, Plan};
 use crate::audit::value::{Amount, Kind, Value, key, lone_number};
 
 /// How many rows may stand above the header.
@@ -46,12 +46,26 @@ fn find(rows: &[(usize, Vec<Raw>)]) -> Option<usize> {
     Some(block.filter(is_parted).rfind(|&at| has_numbers || is_title && at == first + 1).unwrap_or(first))
 }
 
+/// Why the header on line `own` may not be it: a row `above`, which is as wide, may be the header or one of its rows.
+/// One with a number and a gap under it gives a version or a date.
+fn rival(above: &[(usize, Vec<Raw>)], own: usize) -> Option<String> {
+    let is_parted = above.last().is_some_and(|(line, _)| line + 1 < own);
+    let has_digits = |row: &[Raw]| row.iter().any(|cell| cell.text.contains(|c: char| c.is_ascii_digit()));
+    let (line, _) = above.iter().find(|(_, row)| !(is_parted && has_digits(row)))?;
+    Some(format!("line {line} or line {own} could name the columns: give --header {line} or --header {own}"))
+}
+
 /// `built` counts the tables of one file.
-pub fn table(grid: Grid, decimal: Option<Decimal>, built: &mut Tally) -> Result<Table, String> {
+pub fn table(grid: Grid, plan: &Plan, built: &mut Tally) -> Result<Table, String> {
     if grid.rows.is_empty() {
         return Err("it is empty".into());
     }
-    let at = find(&grid.rows).ok_or("it has no header: its first row must name the columns")?;
+    let at = match plan.header {
+        Some(line) => {
+            grid.rows.iter().position(|row| row.0 == line).ok_or(format!("it has no header on line {line}"))?
+        }
+        None => find(&grid.rows).ok_or("it has no header: its first row must name the columns")?,
+    };
     let Grid { name, mut rows, separator } = grid;
     let mut body = rows.split_off(at + 1);
     let (header_line, header) = rows.pop().unwrap_or_default();
@@ -76,6 +90,7 @@ pub fn table(grid: Grid, decimal: Option<Decimal>, built: &mut Tally) -> Result<
     };
     // What is above the header and as wide as it may be the true header, or a row.
     rows.retain(|(_, row)| filled(row).count() >= named.len().max(2));
+    let doubt = rival(&rows, header_line).filter(|_| plan.header.is_none());
     let describe = |(line, row): (usize, Vec<Raw>)| {
         format!("line {line} ({:?})", filled(&row).next().map_or("", |(_, cell)| &cell.text))
     };
@@ -92,7 +107,8 @@ pub fn table(grid: Grid, decimal: Option<Decimal>, built: &mut Tally) -> Result<
         return Err(format!("it has no rows under its header on line {header_line}"));
     }
     built.admit_table(body.len(), named.len())?;
-    let mut table = build(Grid { name, rows: body, separator }, &header, decimal);
+    let mut table = build(Grid { name, rows: body, separator }, &header, plan.decimal);
+    table.columns.iter_mut().for_each(|column| column.flaw = doubt.clone().or(column.flaw.take()));
     if !aside.is_empty() {
         let (named, more) = aside.split_at(aside.len().min(MAX_NAMED));
         let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };

@@ -8,7 +8,7 @@ mod sheet;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::plan::{Decimal, Plan};
+use super::plan::Plan;
 use super::value::{Kind, Value, key, name_key, plain, tokens};
 use crate::Result;
 use crate::error::bad_file;
@@ -141,18 +141,19 @@ pub fn parts(text: &str) -> Vec<(String, usize, usize)> {
 }
 
 /// The tables of a CSV, XLSX, JSON or HAR file, of which there is at least one. `only` names a sheet or a place in JSON.
-pub fn load(path: &Path, only: Option<&str>, encoding: Option<&str>, decimal: Option<Decimal>) -> Result<Vec<Table>> {
+/// Of `plan`, only what it says of the file's form counts.
+pub fn load(path: &Path, only: Option<&str>, plan: &Plan) -> Result<Vec<Table>> {
     let bytes = read_within(path, MAX_MIB).map_err(|cause| bad_file(path, cause))?;
     let tables = match bytes[..] {
-        [b'P', b'K', 3, 4, ..] => sheet::tables(&bytes, only, decimal),
+        [b'P', b'K', 3, 4, ..] => sheet::tables(&bytes, only, plan),
         [0xD0, 0xCF, 0x11, 0xE0, ..] => {
             Err("it is an old XLS file, or has a password: save it as XLSX or CSV, with none".into())
         }
-        _ => delimited::decode(&bytes, encoding).and_then(|text| match json::is_json(path, &text) {
+        _ => delimited::decode(&bytes, plan.encoding.as_deref()).and_then(|text| match json::is_json(path, &text) {
             true => serde_json::from_str(&text)
                 .map_err(|cause| format!("it is not JSON: {cause}"))
                 .and_then(|value| json::tables(&value, only)),
-            false => Ok(vec![header::table(delimited::grid(&text)?, decimal, &mut Tally::default())?]),
+            false => Ok(vec![header::table(delimited::grid(&text)?, plan, &mut Tally::default())?]),
         }),
     };
     tables.map_err(|cause| bad_file(path, cause))

@@ -6,7 +6,7 @@ use std::io::Cursor;
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
 use super::{Grid, OVER, Raw, Table, Tally, check_size, header};
-use crate::audit::plan::Decimal;
+use crate::audit::plan::Plan;
 use crate::audit::value::name_key;
 
 /// Several times what the most cells that are allowed take.
@@ -17,7 +17,7 @@ const MAX_DECIMALS: usize = 30;
 type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 /// The sheet called `only`, or every visible sheet that has a table.
-pub fn tables(bytes: &[u8], only: Option<&str>, decimal: Option<Decimal>) -> Result<Vec<Table>, String> {
+pub fn tables(bytes: &[u8], only: Option<&str>, plan: &Plan) -> Result<Vec<Table>, String> {
     let damaged = |cause: &dyn std::fmt::Display| format!("it is damaged, or is no XLSX file ({cause})");
     if unpacked_size(bytes).map_err(|cause| damaged(&cause))? > MAX_UNPACKED {
         return Err("it unpacks to over the limit of 1 GiB".into());
@@ -30,7 +30,7 @@ pub fn tables(bytes: &[u8], only: Option<&str>, decimal: Option<Decimal>) -> Res
     let (mut tables, mut problem) = (Vec::new(), None);
     let (mut read, mut built) = (Tally::default(), Tally::default());
     for sheet in sheets.iter().filter(is_wanted) {
-        match header::table(grid(&mut book, &sheet.name, &mut read)?, decimal, &mut built) {
+        match header::table(grid(&mut book, &sheet.name, &mut read)?, plan, &mut built) {
             Ok(table) => tables.push(table),
             // Such a sheet may be the master, and must not be passed over.
             Err(cause) if cause.starts_with(OVER) => return Err(cause),
