@@ -12,6 +12,13 @@ from rigs import process, tapsight, until, x11
 
 import tapsight as ts
 
+# A game that ends at its first key.
+QUITTER = """xev -name Game -geometry 640x480 -event keyboard >{log} &
+until grep -qs KeyRelease {log}; do sleep 0.02; done
+kill $!
+exit {status}
+"""
+
 
 @pytest.fixture(params=[False, pytest.param(True, marks=pytest.mark.slow)], ids=["bare", "managed"])
 def screen(request):
@@ -147,6 +154,24 @@ def test_a_recording_hides_what_is_typed_and_refuses_a_screen_with_other_program
     assert "hunter" not in (run.folder / "trace.jsonl").read_text()
     with screen.probe("Mail", "100x100+450+300"), pytest.raises(ts.DeviceError, match="several windows"):
         ts.record(f"x11:{screen.name}", seconds=1)
+
+
+@pytest.mark.parametrize(("quits", "status", "passes"), [("true", 0, True), ("false", 0, False), ("true", 1, False)])
+def test_a_replay_may_end_by_closing_the_game_and_never_by_crashing_it(screen, tmp_path, quits, status, passes):
+    (tmp_path / "game.sh").write_text(QUITTER.format(log=tmp_path / "log", status=status))
+    (tmp_path / "quit.yaml").write_text(f"version: 1\nsteps:\n  - {{key: q, quits: {quits}}}\n")
+    words = ["--device", f"x11:{screen.name}", "--launch", f"sh {tmp_path}/game.sh", "--no-text"]
+    done = tapsight("replay", tmp_path / "quit.yaml", *words, cwd=tmp_path)
+    assert (done.returncode == 0) == passes and ("exit status: 1" in done.stderr) == bool(status), done.stderr
+
+
+def test_a_recorded_input_that_closes_the_game_is_marked_so(screen, probe, game, tmp_path):
+    def person():
+        screen.run("xdotool", *f"mousemove --window {probe.window} 100 120 click 1 windowkill {probe.window}".split())
+        return False
+
+    ts.make_script(ts.record(game, until=person), tmp_path / "quit.yaml", text=False)
+    assert (tmp_path / "quit.yaml").read_text().endswith("    quits: true\n")
 
 
 def test_a_lost_or_unusable_display_is_an_error():

@@ -53,6 +53,8 @@ pub struct Mailbox {
     pub run_script: Option<RunScript>,
     /// Once this is set, every request fails with it, so that the behaviour winds up by itself.
     pub halt: Option<End>,
+    /// That is because the game has closed.
+    pub is_closed: bool,
     pub notices: Vec<Notice>,
     /// The game's own word that it is won or lost ends the run.
     pub heeds_outcome: bool,

@@ -57,6 +57,8 @@ pub enum Reply {
     Interrupt,
     /// At any time: the host cannot go on, for this reason. The next poll is [`Request::Done`].
     Failure(String),
+    /// The same, where the game has closed with no sign of a crash. That may be what its last input was for.
+    Closed(String),
 }
 
 /// What the agent tells its host on the side.
@@ -157,6 +159,9 @@ impl Agent {
             (Some(Request::Done(_)), _) => return,
             (_, Reply::Interrupt) => mailbox.halt = Some(End::run(Stop::Interrupted, "interrupted")),
             (_, Reply::Failure(reason)) => mailbox.halt = Some(End::run(Stop::Error, reason)),
+            (_, Reply::Closed(reason)) => {
+                (mailbox.halt, mailbox.is_closed) = (Some(End::run(Stop::Error, reason)), true)
+            }
             (Some(Request::Observe(_)), reply @ Reply::Observation(_))
             | (Some(Request::Ask(_)), reply @ Reply::Answer(_))
             | (Some(Request::Choose(_)), reply @ Reply::Pick(_))

@@ -155,6 +155,9 @@ pub enum DeviceError {
     /// A person took over, or another window got in the way. Nothing is left pressed, and the run must stop.
     #[error("{0}")]
     Interrupted(String),
+    /// The game's window is gone, and there is no sign of a crash.
+    #[error("{0}")]
+    Closed(String),
     /// The device cannot be reached, lacks something that is needed, or stopped answering.
     #[error("{0}")]
     Unavailable(String),

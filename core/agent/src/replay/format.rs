@@ -59,6 +59,8 @@ pub struct Step {
     /// What ends a segment. With neither this nor `moves`, the next step's screen does.
     pub until: Option<Condition>,
     pub moves: Option<u32>,
+    /// The game may close after it, if it is the last.
+    pub quits: bool,
 }
 
 /// What a segment can play.

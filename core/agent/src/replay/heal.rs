@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tapsight_pack::words::Words;
 use tapsight_protocol::Healer;
-use tapsight_vision::marks::Source;
+use tapsight_vision::marks::{Sign, Source};
 use tapsight_vision::{FindOptions, Image, Mark, PixelFormat, Rect, Template};
 
 use super::cue::{Cue, Known, Likeness, Sighting, Spot, only};
@@ -17,7 +17,8 @@ use crate::machine::Drawing;
 use crate::observation::Look;
 use crate::observe::{SURE, Seen};
 use crate::options::ChooserKind;
-use crate::words::quote;
+use crate::turn::Intent;
+use crate::words::{self, quote};
 
 /// The share of a screen's words that make it that screen, and a changed version of it.
 const SAME_WORDS: f32 = 0.8;
@@ -53,11 +54,35 @@ impl Ready {
 /// Nothing is pressed behind a dialog that the recording lacks. A bare place must not have become a button.
 fn is_reachable(cue: &Cue, seen: &Seen, spot: Spot) -> bool {
     let Some(screen) = &cue.screen else { return true };
-    let is_covered = !screen.notes.dialog && seen.dialog().is_some() && marks_at(seen, spot).any(|mark| mark.behind);
+    let is_dimmed = seen.dialog().is_some() && marks_at(seen, spot).any(|mark| mark.behind);
+    let is_covered = !screen.notes.dialog && (is_dimmed || prompt(cue, seen).is_some_and(|it| !it.contains(spot.at)));
     let was_bare = cue.at().is_some_and(|at| screen.notes.marks.iter().all(|mark| !mark.contains(at)));
     let is_tap = cue.target.as_ref().is_some_and(|target| target.to.is_none());
     let is_button = |mark: &Mark| mark.score >= SURE && !mark.behind && mark.rect.area() < seen.bounds().area() / 8;
     !(is_covered || spot.rect.is_none() && was_bare && is_tap && marks_at(seen, spot).any(is_button))
+}
+
+/// A panel with a cross or an answer that the recording lacks. That is a dialog, however lit the page around it looks.
+fn prompt(cue: &Cue, seen: &Seen) -> Option<Rect> {
+    let panel = seen.scene.marks.as_ref()?.dialog?;
+    let is_new = |mark: &Mark| {
+        cue.screen.iter().all(|screen| {
+            let layout = screen.layout(seen.bounds());
+            let is_it = |then: &Rect| layout.is_in_place(then.center(), mark.rect.center(), layout.fit());
+            screen.notes.dialog || !screen.notes.marks.iter().any(is_it)
+        })
+    };
+    let answers = |mark: &Mark| {
+        let intent = mark.text.as_deref().and_then(words::intent);
+        mark.sign == Some(Sign::Close) || matches!(intent, Some(Intent::Close | Intent::Acknowledge))
+    };
+    let mut buttons =
+        seen.scene.marks().iter().filter(|mark| mark.score >= LIKELY && mark.rect.intersect(panel).is_some());
+    buttons.any(|mark| answers(mark) && is_new(mark)).then_some(panel)
+}
+
+fn dialog(cue: &Cue, seen: &Seen) -> Option<Rect> {
+    seen.dialog().or_else(|| prompt(cue, seen))
 }
 
 pub fn marks_at(seen: &Seen, spot: Spot) -> impl Iterator<Item = &Mark> {
@@ -91,7 +116,8 @@ fn by_words(cue: &Cue, seen: &Seen) -> Option<Spot> {
             .zip(cue.at())
             .is_some_and(|(screen, at)| screen.notes.marks.iter().all(|mark| !mark.contains(at)));
     // What lies outside a dialog is not always dimmed enough to be marked as behind it.
-    let in_front = |rect: Rect| seen.dialog().is_none_or(|dialog| dialog.intersect(rect).is_some());
+    let dialog = dialog(cue, seen);
+    let in_front = |rect: Rect| dialog.is_none_or(|dialog| dialog.intersect(rect).is_some());
     let ways: [&dyn Fn(&Mark) -> bool; 2] =
         [&is_named, &|mark| says(mark) && mark.score >= LIKELY && in_front(mark.rect)];
     let button = ways.into_iter().find_map(|fits| only(seen.scene.marks(), |mark| !mark.behind && fits(mark)));
@@ -122,7 +148,7 @@ fn may_be(cue: &Cue, seen: &Seen, own: Sighting, may_guess: bool) -> bool {
     let Some(screen) = cue.screen.as_ref().filter(|_| own.likeness != Likeness::Same) else { return true };
     let wording = by_wording(screen, cue, seen).unwrap_or_default();
     let is_recognisable = cue.patch.is_some() || cue.goes_by_words();
-    match (screen.notes.dialog, seen.dialog().is_some()) {
+    match (screen.notes.dialog, dialog(cue, seen).is_some()) {
         (false, true) => false,
         (false, false) if is_recognisable && may_guess => own.likeness.max(wording) >= Likeness::Related,
         _ => wording == Likeness::Same,

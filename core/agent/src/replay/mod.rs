@@ -29,7 +29,7 @@ use crate::machine::Notice;
 use crate::observation::Look;
 use crate::observe::Seen;
 use crate::turn::Turn;
-use crate::words::quote;
+use crate::words::{quote, speaks_of_leaving};
 
 /// The seconds that a step waits, unless its script says otherwise.
 pub const WAIT: f32 = 5.0;
@@ -124,7 +124,7 @@ impl Behaviour for Replay {
             let (outcome, acted) = (Replayed { steps: self.steps.len(), ..Replayed::default() }, context.link.now());
             let readings = check::Readings::new();
             let mut run = Run { context, replay: self, outcome, readings, open: None, acted, last: None };
-            let ended = run.steps().await;
+            let ended = run.steps().await.or_else(|end| run.excuse(end));
             run.wind_up().await;
             let verdict = ended.and_then(|()| run.verdict());
             run.context.summary.replay = Some(Box::new(run.outcome));
@@ -165,6 +165,18 @@ impl<'a> Run<'a> {
             self.context.pause(GLANCE).await?;
         }
         self.context.check_app().await?;
+        self.check_log()
+    }
+
+    /// A game that closes has not failed where the last step was made, and was meant to close it.
+    fn excuse(&mut self, end: End) -> Flow<()> {
+        let steps = self.replay.steps.len();
+        let step = self.last.filter(|line| !line.is_popup && line.number == steps).map(|line| &line.step);
+        let quits = |step: &format::Step| step.quits || step.tap.as_ref().is_some_and(|it| speaks_of_leaving(&it.text));
+        if !(self.context.link.mailbox().is_closed && step.is_some_and(quits)) {
+            return Err(end);
+        }
+        self.outcome.done = steps;
         self.check_log()
     }
 

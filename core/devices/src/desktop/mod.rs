@@ -157,8 +157,11 @@ impl Desktop {
             (self.window, self.seen) = (Some(twin.clone()), self.seen.map(|(_, pixels)| ((0, 0), pixels)));
             return Ok(area);
         }
-        let crash = self.program.as_mut().and_then(Program::crash).map_or(String::new(), |crash| format!(": {crash}"));
-        Err(self.failed(format_args!("the window {title:?} is closed, hidden or off the screen{crash}")))
+        let gone = format!("{}: the window {title:?} is closed, hidden or off the screen", self.name);
+        Err(match self.program.as_mut().and_then(Program::crash_on_exit) {
+            Some(crash) => DeviceError::Unavailable(format!("{gone}: {crash}")),
+            None => DeviceError::Closed(gone),
+        })
     }
 
     fn check_uncovered(&mut self, spots: &[Spot]) -> Result<(), DeviceError> {

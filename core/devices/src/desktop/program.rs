@@ -13,6 +13,9 @@ const WINDOW_LIMIT: Duration = Duration::from_secs(60);
 /// A new window is taken once it has stayed for this long, so that one that is remade at once is passed over.
 const WINDOW_AGE: Duration = Duration::from_millis(300);
 
+/// How long a program is given to end once its window has gone.
+const EXIT_LIMIT: Duration = Duration::from_secs(2);
+
 /// Where these are not set, programs keep their files in the home folder.
 const PLACES: [&str; 4] = ["XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"];
 
@@ -28,6 +31,15 @@ impl Program {
             .flatten()
             .filter(|status| !status.success())
             .map(|status| format!("it ended with {status}"))
+    }
+
+    /// The same for one whose window has gone. It may yet crash on its way out.
+    pub fn crash_on_exit(&mut self) -> Option<String> {
+        let started = Instant::now();
+        while matches!(self.0.try_wait(), Ok(None)) && started.elapsed() < EXIT_LIMIT {
+            sleep(POLL);
+        }
+        self.crash()
     }
 }
 

@@ -85,7 +85,10 @@ impl Player<'_> {
                 broken_off
             };
             let served = match request {
-                Ok(Request::Done(_)) => return failure.map_or_else(|| Ok(host.session.summary().clone()), Err),
+                Ok(Request::Done(_)) => {
+                    let summary = host.session.summary().clone();
+                    return failure.filter(|error| !(summary.passed && is_closed(error))).map_or(Ok(summary), Err);
+                }
                 Ok(Request::Act(action)) if cancelled() => {
                     host.session.reply(Reply::Refused(format!("the run was broken off before it could {action}")));
                     Ok(())
@@ -94,13 +97,18 @@ impl Player<'_> {
                 request => request.and_then(|request| host.serve(request, &mut cancelled)),
             };
             if let Err(error) = served {
-                host.session.reply(Reply::Failure(error.to_string()));
+                let reply = if is_closed(&error) { Reply::Closed } else { Reply::Failure };
+                host.session.reply(reply(error.to_string()));
                 failure.get_or_insert(error);
             } else if broken_off {
                 host.session.reply(Reply::Interrupt);
             }
         }
     }
+}
+
+fn is_closed(error: &Error) -> bool {
+    matches!(error, Error::Device(DeviceError::Closed(_)))
 }
 
 pub(crate) struct Host<'a, 'b> {

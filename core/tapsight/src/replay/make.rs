@@ -86,7 +86,7 @@ pub fn make_script(run: impl AsRef<Path>, file: impl AsRef<Path>, options: &Make
     let pack = options.pack.as_ref().map(load_pack).transpose()?.unwrap_or_default();
     PlayOptions { allow: options.allow.clone(), ..PlayOptions::default() }.check(&pack)?;
     let (trace, mut studio) = (Trace::read(run)?, Studio::new(options.text.clone(), []));
-    let Outline { beats, popups } = Outline::of(run, &trace, &mut studio, &pack, options)?;
+    let Outline { beats, popups, quits } = Outline::of(run, &trace, &mut studio, &pack, options)?;
     if beats.is_empty() {
         return Err(bad_input(format!("the run in {} has no input to repeat", run.display())));
     }
@@ -99,6 +99,9 @@ pub fn make_script(run: impl AsRef<Path>, file: impl AsRef<Path>, options: &Make
     }
     writer.text += "\nsteps:\n";
     beats.iter().enumerate().for_each(|(index, beat)| writer.beat(beat, beats.get(index + 1)));
+    if quits {
+        writer.line("quits", true);
+    }
     writer.text += if popups.is_empty() { "" } else { "\n# These are dismissed at any step.\npopups:\n" };
     popups.iter().for_each(|popup| writer.moment(popup, None));
     studio.keep_only(&writer.text).save(&folder.join(pictures), (file, writer.text.as_bytes()))?;

@@ -8,11 +8,12 @@ use tapsight_protocol::person::HIDDEN;
 use tapsight_runs::Trace;
 
 use super::make::MakeOptions;
+use super::recording::QUIT;
 use super::studio::{Shot, Studio, frame_of, open_board};
 use crate::marks::Source;
 use crate::pack::Pack;
 use crate::play::veil::Veil;
-use crate::{Action, Chosen, Deed, Effect, Fingerprint, Place, Result, Step, View};
+use crate::{Action, Chosen, Deed, Effect, Event, Fingerprint, Place, Result, Step, View};
 
 /// So many taps in a row on one button or place, with another picture each time, are a scene.
 const SCENE: usize = 3;
@@ -47,6 +48,8 @@ pub struct Moment {
 pub struct Outline {
     pub beats: Vec<Beat>,
     pub popups: Vec<Moment>,
+    /// The last beat closed the game.
+    pub quits: bool,
 }
 
 fn is_person(step: &Step) -> bool {
@@ -180,7 +183,8 @@ impl Outline {
                 }
             }
         }
-        if let Some(step) = trace.steps().last().filter(|_| !beats.is_empty()) {
+        let quits = trace.events.iter().any(|event| matches!(event, Event::Note { text } if text == QUIT));
+        if let Some(step) = trace.steps().last().filter(|_| !beats.is_empty() && !quits) {
             let mut image = frame_of(run, &step.after)?;
             veil.cover(&mut image, None);
             let shot = reading.studio.look(image, &View::default())?;
@@ -189,7 +193,7 @@ impl Outline {
                 beats.push(Beat::Input(Box::new(reading.moment(shot, None, after)?)));
             }
         }
-        let mut outline = Self { beats, popups: Vec::new() };
+        let mut outline = Self { beats, popups: Vec::new(), quits };
         outline.take_popups();
         outline.join_scenes();
         Ok(outline)

@@ -18,6 +18,10 @@ use crate::{Device, DeviceError, Error, Frame, Point, Result};
 const FRAME_GAP: Duration = Duration::from_millis(50);
 /// Frames that may wait for the thread. More are dropped, so that a slow disk costs no memory.
 const BACKLOG: usize = 4;
+/// A window that closes this soon after an input was closed by it. Later, a person has reached for its frame.
+const QUITS_WITHIN: Duration = Duration::from_secs(1);
+/// The note by which a script knows that.
+pub(super) const QUIT: &str = "the last input closed the game";
 
 /// A person's input with the frame before each action, written as a run. No call but the last blocks.
 ///
@@ -140,20 +144,27 @@ pub fn record(
     device.person_input()?;
     let recording = Recording::start(folder()?, keep_text)?;
     recording.frame(&first.frame(), began)?;
-    let (mut presses, mut is_last) = (Vec::new(), false);
+    let (mut presses, mut is_last, mut latest) = (Vec::new(), false, None);
     while !is_last {
         is_last = progress(&presses).is_break();
         let due = device.now() + FRAME_GAP;
         let inputs = device.person_input()?;
         presses = inputs.iter().filter(|input| input.action.path().is_some()).cloned().collect();
+        latest = inputs.last().map(|input| input.at).or(latest);
         inputs.into_iter().try_for_each(|input| recording.input(input))?;
+        let now = device.now();
         // Its time is taken afterwards, so that a frame from before a press cannot show that press.
         match device.capture().map(|frame| frame.to_image()) {
             Ok(image) if recording.wants_frame(Duration::MAX) => recording.frame(&image.frame(), device.now())?,
             // Another window is in front for a while, and is none of our business.
             Ok(_) | Err(DeviceError::Interrupted(_) | DeviceError::Stale(_)) => {}
             Err(error) => {
-                device.person_input().into_iter().flatten().try_for_each(|input| recording.input(input))?;
+                let inputs = device.person_input().unwrap_or_default();
+                let is_soon = inputs.last().map(|input| input.at).or(latest).is_some_and(|at| now < at + QUITS_WITHIN);
+                inputs.into_iter().try_for_each(|input| recording.input(input))?;
+                if is_soon && matches!(error, DeviceError::Closed(_)) {
+                    recording.state().send(Message::Note(QUIT.into()))?;
+                }
                 recording.state().send(Message::Note(format!("the recording ends here: {error}")))?;
                 break;
             }

@@ -2,12 +2,14 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::time::Duration;
 
 use tapsight::agent::{Request, Task};
+use tapsight::replay::Script;
 use tapsight::runs::{RunFolder, Trace, decide_again};
 use tapsight::sample::{Options, SampleGame, Screen, Style, Truth};
 use tapsight::{Chooser, Device, Event, Fault, Pick, Player, Poll, Session, Setup, Stop, Summary, Supplied, Worker};
-use tapsight::{connect, demo_setup};
+use tapsight::{Element, Rect, connect, demo_setup};
 
 fn play(options: Options, mut player: Player<'_>) -> (Summary, Truth) {
     let mut game = SampleGame::new(options).unwrap();
@@ -145,4 +147,34 @@ fn a_folder_that_cannot_be_made_is_named() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let error = tapsight::Error::from(RunFolder::create(Some(&file.path().join("run"))).unwrap_err());
     assert!(error.fault() == Fault::Output && error.to_string().contains(file.path().to_str().unwrap()));
+}
+
+#[test]
+fn a_replay_taps_nothing_beside_a_dialog_that_leaves_it_lit() {
+    let shot = |start: &str| {
+        let mut game = SampleGame::new(format!("sample:2@450x1000,style=gems,start={start}").parse().unwrap()).unwrap();
+        game.sleep(Duration::from_secs(6));
+        game.capture().unwrap().to_image()
+    };
+    let (page, mut covered) = (shot("settings"), shot("name"));
+    let back = Element { rect: Rect::new(13, 13, 63, 63), name: String::new(), text: "Home".into(), tappable: true };
+    let top = back.rect.bottom() * page.width() * page.format().bytes();
+    covered.bytes_mut()[..top].copy_from_slice(&page.bytes()[..top]);
+    let supplied = Supplied { elements: vec![back], ..Supplied::default() };
+    for (image, expected) in [(page, (Stop::Done, 1)), (covered, (Stop::NotFound, 0))] {
+        let text: &[u8] = b"version: 1\nwait: 0.3\nsteps: [tap: {text: Home}]";
+        let script = Script::from_files(&[("home.yaml".into(), text)].into()).unwrap();
+        let mut session = Session::new(Setup::default().replaying(script, &[].into()).unwrap()).unwrap();
+        let (mut now, mut taps) = (Duration::ZERO, 0);
+        let stop = loop {
+            match session.poll(now).unwrap() {
+                Request::Observe(_) => session.feed(&image.frame(), now, &supplied).unwrap(),
+                Request::Act(_) => taps += 1,
+                Request::WaitUntil(time) => now = time,
+                Request::Done(stop) => break stop,
+                _ => {}
+            }
+        };
+        assert_eq!((stop, taps), expected);
+    }
 }
