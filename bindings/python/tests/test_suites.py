@@ -131,6 +131,33 @@ def test_a_doubled_or_foreign_shard_is_refused(four, tmp_path, change, cause):
     assert run.returncode == 2 and cause in run.stderr and not (tmp_path / "merged").exists()
 
 
+@pytest.mark.parametrize(
+    "picture", ["pack/templates/play.png", "script/change-name.pictures/tap-gear.png", "icons/a.png"]
+)
+def test_shards_that_differ_in_one_picture_are_not_merged(tmp_path, picture):
+    shutil.copytree(PACK, "pack")
+    shutil.copytree(STORED / "script-v1", "script")
+    Path("icons").mkdir()
+    shutil.copy(PACK / "templates/play.png", "icons/a.png")
+    Path("master.csv").write_text("name,price\nKey,7\n")
+    Path("audit.yaml").write_text("master: master.csv\nicons: icons\n")
+    cases = "cases:\n  a: {replay: script/change-name.yaml}\n  b: {audit: audit.yaml}\n"
+    path = suite(tmp_path, cases, HEAD.replace(str(PACK), "pack"))
+    # These shards get no case, so nothing is played.
+    ts.Suite(path).run(shard="3/4", out="shards/3")
+    shutil.copy(PACK / "templates/settings.png", picture)
+    ts.Suite(path).run(shard="4/4", out="shards/4")
+    with pytest.raises(ts.InputError, match="another version of the suite"):
+        ts.merge_shards(["shards"])
+
+
+def test_a_case_that_may_buy_is_tried_again_only_on_its_own_word(tmp_path):
+    case = "{mission: reach-map, before: exit 1"
+    cases = f"  free: {case}}}\n  buys: {case}, allow: purchase}}\n  twice: {case}, allow: purchase, retries: 1}}\n"
+    results = ts.Suite(suite(tmp_path, "cases:\n" + cases)).run(retries=2)
+    assert [len(results[name]["attempts"]) for name in results.verdicts] == [3, 1, 2]
+
+
 def test_the_cap_spares_evidence_and_what_is_not_ours(four, tmp_path):
     shutil.copytree(four / "whole", out := tmp_path / "out")
     passed = Path(ts.SuiteResults(out)["passing"]["attempts"][0]["folder"])

@@ -94,6 +94,11 @@ impl Files {
         Self::default().admit(path)
     }
 
+    /// Each file's name and contents, in order.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.contents.iter().map(|(name, contents)| (name.as_str(), contents.as_slice()))
+    }
+
     /// Replaces the file of this name, or with `None` takes it out.
     pub fn put(&mut self, name: &str, contents: Option<Vec<u8>>) {
         match self.contents.remove(name) {

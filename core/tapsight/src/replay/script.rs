@@ -126,15 +126,30 @@ impl Script {
         Ok(Self { replay, pack: document.pack.map(PathBuf::from) })
     }
 
-    /// Its steps, each with the pictures of its screens.
+    /// Its steps, each with its patch, and the pictures and notes of its screens.
     #[cfg(feature = "suite")]
     pub(crate) fn contents(&self) -> Vec<u8> {
         let mut contents = Vec::new();
         for line in self.replay.steps.iter().chain(&self.replay.popups) {
             contents.extend(format!("{:?}", (line.is_popup, &line.step, line.wait)).bytes());
-            line.cue.screen.iter().chain(&line.exits).for_each(|screen| contents.extend_from_slice(&screen.picture));
+            line.cue.patch.iter().for_each(|patch| contents.extend_from_slice(patch.image().bytes()));
+            for screen in line.cue.screen.iter().chain(&line.exits) {
+                contents.extend_from_slice(&screen.picture);
+                contents.extend(format!("{:?}", screen.notes).bytes());
+            }
         }
         contents
+    }
+
+    #[cfg(feature = "suite")]
+    pub(crate) fn pack(&self) -> Option<&Path> {
+        self.pack.as_deref()
+    }
+
+    /// The guards that its steps lift.
+    #[cfg(feature = "suite")]
+    pub(crate) fn lifted(&self) -> impl Iterator<Item = &String> {
+        self.replay.steps.iter().chain(&self.replay.popups).flat_map(|line| &line.step.allow)
     }
 
     /// The names of the variables that it types.

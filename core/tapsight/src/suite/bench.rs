@@ -89,7 +89,7 @@ impl Bench {
         let case = suite.case(name)?;
         let mut result = case.untried();
         self.is_broken_off = false;
-        for number in 0..=self.retries.unwrap_or(case.retries) {
+        for number in 0..=case.retries(self.retries) {
             if result.verdict.is_pass() || self.is_broken_off {
                 break;
             }
@@ -216,7 +216,7 @@ impl Try<'_> {
                 self.bench.is_broken_off = true;
                 return (Verdict::Unfinished, Stop::Interrupted, cause.clone());
             }
-            Error::Device(DeviceError::Unavailable(_) | DeviceError::Uncertain(_)) => {
+            Error::Device(DeviceError::Unavailable(_) | DeviceError::Uncertain(_) | DeviceError::Closed(_)) => {
                 // A window or a tab goes with the game that crashes in it, which is no fault of the device.
                 let state = self.is_testing.then(|| station.open().ok()?.app_state().ok()).flatten();
                 station.close();

@@ -11,12 +11,13 @@ use tapsight_pack::{Mission, Named, Pack, Reset, Stage, Step, SuiteCase, SuiteFi
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::results::ATTEMPTS;
-use super::{CaseResult, Verdict, within};
+use super::{CaseResult, Verdict, digest, within};
 use crate::audit::Audit;
 use crate::{Device, Event, Player, Result, Setup, Summary, replay, script};
 
 /// One more try tells a flaky case from a broken one, and no more than doubles a bad night.
 const RETRIES: u32 = 1;
+const PURCHASE: &str = "purchase";
 /// The name of the workflow and the mission that a case's set-up is run as. No file of a pack can have it.
 const SETUP: &str = "set-up/";
 const REQUIRES: &str = "the case's preconditions";
@@ -31,16 +32,37 @@ enum Job {
     Script(Arc<script::Script>),
 }
 
+impl Job {
+    /// The guards that its own files lift, and the missions of its `setup`.
+    fn lifted(&self, pack: &Pack, setup: &[String]) -> Vec<String> {
+        let (mut missions, mut lifted): (Vec<&str>, _) = (setup.iter().map(String::as_str).collect(), Vec::new());
+        match self {
+            Self::Play(Task::Mission(name)) => missions.push(name),
+            Self::Play(Task::Workflow(name)) => {
+                let workflow = pack.workflows.get(name).into_iter();
+                missions.extend(workflow.flat_map(|it| (0..it.stages.0.len()).map(|stage| it.mission(stage))));
+            }
+            Self::Replay(script) => lifted.extend(script.lifted().cloned()),
+            // An audit lifts a guard to scroll past a price, and never taps one.
+            Self::Play(_) | Self::Audit(_) | Self::Script(_) => {}
+        }
+        lifted.extend(missions.iter().filter_map(|name| pack.missions.get(*name)).flat_map(|it| it.allow.clone()));
+        lifted
+    }
+}
+
 pub struct Case {
     pub name: String,
     /// As it was written, with the suite's values filled in.
     pub spec: SuiteCase,
     pub reset: Reset,
-    pub retries: u32,
+    retries: u32,
+    /// It may buy something, which a second try would buy again.
+    spends: bool,
     /// Where its tries go, from the folder of the results.
     pub folder: String,
-    /// Of what was read from its own files.
-    pub digest: u64,
+    /// Of what was read from its own files, and of the folder that those name.
+    pub digests: (u64, Option<u64>),
     job: Job,
 }
 
@@ -63,12 +85,19 @@ impl Case {
             _ if pack.workflows.contains_key(name) => Job::Play(Task::Workflow(name.into())),
             _ => Job::Play(Task::Mission(name.into())),
         };
-        let digest = match &job {
-            Job::Play(_) => 0,
-            Job::Replay(script) => xxh3_64(&script.contents()),
-            Job::Audit(audit) => xxh3_64(audit.contents().as_bytes()),
-            Job::Script(script) => xxh3_64(script.source.replace("\r\n", "\n").as_bytes()),
+        let digests = match &job {
+            Job::Play(_) => (0, None),
+            Job::Replay(script) => {
+                let own_pack = script.pack().filter(|_| pack.manifest.version == 0);
+                (xxh3_64(&script.contents()), own_pack.map(digest::of_pack).transpose()?)
+            }
+            Job::Audit(audit) => {
+                (xxh3_64(audit.contents().as_bytes()), audit.pictures().map(digest::of_pictures).transpose()?)
+            }
+            Job::Script(script) => (xxh3_64(script.source.replace("\r\n", "\n").as_bytes()), None),
         };
+        let setup = spec.setup.clone().unwrap_or_else(|| suite.setup.clone());
+        let spends = job.lifted(pack, &setup).iter().chain(&spec.allow).any(|guard| guard == PURCHASE);
         let words: Vec<_> = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let slug: String =
             words.iter().flat_map(|word| ['-'].into_iter().chain(word.chars())).take(SLUG_LENGTH).collect();
@@ -76,15 +105,22 @@ impl Case {
             name: name.into(),
             spec: SuiteCase {
                 before: spec.before.clone().or_else(|| suite.before.clone()),
-                setup: Some(spec.setup.clone().unwrap_or_else(|| suite.setup.clone())),
+                setup: Some(setup),
                 ..spec.clone()
             },
             reset: spec.reset.or(suite.reset).unwrap_or(Reset::None),
             retries: spec.retries.or(suite.retries).unwrap_or(RETRIES),
+            spends,
             folder: format!("{ATTEMPTS}/{:03}{slug}", at + 1),
-            digest,
+            digests,
             job,
         })
+    }
+
+    /// How often it is tried again, where the run asks for `wanted`. Only its own word repeats a purchase.
+    pub fn retries(&self, wanted: Option<u32>) -> u32 {
+        let retries = wanted.unwrap_or(self.retries);
+        if self.spends { retries.min(self.spec.retries.unwrap_or(0)) } else { retries }
     }
 
     /// Its result before it has run.

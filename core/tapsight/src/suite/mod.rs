@@ -14,6 +14,7 @@
 
 mod bench;
 mod case;
+mod digest;
 mod disk;
 mod junit;
 mod ledger;
@@ -51,6 +52,7 @@ pub struct Suite {
     folder: PathBuf,
     file: Arc<SuiteFile>,
     pack: Arc<Pack>,
+    pack_digest: Option<u64>,
     cases: Arc<[Case]>,
 }
 
@@ -64,11 +66,10 @@ impl Suite {
         let folder = std::path::absolute(path.with_file_name(".")).map_err(unread)?;
         let refusal = |problems| bad_input(format!("cannot use the suite:\n{problems}"));
         let file: SuiteFile = read_document(&shown, &bytes, VERSION).map_err(refusal)?;
-        let pack = match &file.pack {
-            Some(pack) => load_pack(within(&folder, pack))?,
-            None if folder.join("pack.yaml").exists() => load_pack(&folder)?,
-            None => Pack::default(),
-        };
+        let own = || folder.join("pack.yaml").exists().then(|| folder.clone());
+        let source = file.pack.as_ref().map(|pack| within(&folder, pack)).or_else(own);
+        let pack = source.as_ref().map(load_pack).transpose()?.unwrap_or_default();
+        let pack_digest = source.as_deref().map(digest::of_pack).transpose()?;
         file.check(&shown, &bytes, &pack).map_err(refusal)?;
         let cases = file.cases.iter().enumerate().map(|(at, (name, spec))| {
             Case::new(at, name, spec, &file, &pack, &folder)
@@ -77,7 +78,7 @@ impl Suite {
         let cases = cases.collect::<Result<_>>()?;
         let name = file.name.clone().or(Some(pack.manifest.name.clone())).filter(|name| !name.is_empty());
         let name = name.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into());
-        Ok(Self { name, folder, file: Arc::new(file), pack: Arc::new(pack), cases })
+        Ok(Self { name, folder, file: Arc::new(file), pack: Arc::new(pack), pack_digest, cases })
     }
 
     /// What reports call it.
@@ -137,8 +138,9 @@ impl Suite {
         let is_chosen = |name: &&str| options.cases.is_empty() || options.cases.iter().any(|other| other == name);
         let mut plan = Results::new(&self.name, self.cases().filter(is_chosen).map(String::from).collect());
         // What was read, so that a checkout with other line ends gives the same.
-        let digests: Vec<u64> = self.cases.iter().map(|case| case.digest).collect();
-        let said = serde_json::to_vec(&(&*self.file, &*self.pack, &plan.plan, digests)).expect("a suite is plain data");
+        let digests: Vec<_> = self.cases.iter().map(|case| case.digests).collect();
+        let said =
+            serde_json::to_vec(&(&*self.file, self.pack_digest, &plan.plan, digests)).expect("a suite is plain data");
         plan.fingerprint = format!("{:016x}", xxh3_64(&said));
         plan.build.clone_from(&options.build);
         plan.max_disk_mb = options.max_disk_mb.or(self.file.max_disk_mb).unwrap_or(plan.max_disk_mb);
