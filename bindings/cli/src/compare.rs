@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use tapsight::compare::{Options, compare, model};
+use tapsight::compare::{Options, compare, models};
 use tapsight::{Error, Result};
 
 use crate::game::{Rule, with_rules};
@@ -42,8 +42,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<bool> {
     let names = if args.models.is_empty() { vec!["default".into()] } else { args.models };
-    let models = names.iter().map(|spec| model(spec, args.model_url.as_deref(), args.model_timeout));
-    let mut models = models.collect::<Result<Vec<_>>>()?;
+    let mut models = models(&names, args.model_url.as_deref(), args.model_timeout)?;
     let rules = with_rules(Options::default().rules, &args.rules);
     let (options, interrupt) =
         (Options { repeats: args.repeats, frames: args.frames, rules, out: args.out }, Interrupt::catch());

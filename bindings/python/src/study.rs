@@ -16,8 +16,9 @@ use crate::swaps::Rules;
 ///
 /// Each question is put `repeats` times (3), both as a choice among the solver's swaps and for raw coordinates. A run
 /// gives up to `frames` boards (8). It returns what it saves in `out` as compare.json, beside a picture of the answers.
+/// `model_url` is the server of the models that name none.
 #[pyfunction]
-#[pyo3(signature = (sources, models, *, repeats = None, frames = None, rules = None, model_timeout = None, out = None))]
+#[pyo3(signature = (sources, models, *, repeats = None, frames = None, rules = None, model_url = None, model_timeout = None, out = None))]
 #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
 fn compare<'py>(
     py: Python<'py>,
@@ -26,6 +27,7 @@ fn compare<'py>(
     #[pyo3(from_py_with = in_range)] repeats: Option<usize>,
     #[pyo3(from_py_with = in_range)] frames: Option<usize>,
     rules: Option<&Rules>,
+    model_url: Option<&str>,
     model_timeout: Option<f64>,
     out: Option<PathBuf>,
 ) -> PyResult<Bound<'py, PyAny>> {
@@ -33,8 +35,8 @@ fn compare<'py>(
     let (repeats, frames) = (repeats.unwrap_or(usual.repeats), frames.unwrap_or(usual.frames));
     let options = Options { repeats, frames, rules: rules.map_or(usual.rules, |rules| rules.0), out };
     let result = interruptible(py, |cancelled| {
-        let models = models.iter().map(|spec| tapsight::compare::model(spec, None, model_timeout));
-        tapsight::compare::compare(&sources, &mut models.collect::<Result<Vec<_>, _>>()?, &options, cancelled)
+        let mut models = tapsight::compare::models(&models, model_url, model_timeout)?;
+        tapsight::compare::compare(&sources, &mut models, &options, cancelled)
     })?;
     plain(py, &result)
 }

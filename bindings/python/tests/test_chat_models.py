@@ -47,6 +47,14 @@ def test_a_providers_key_never_goes_to_another_url(tmp_path, refusing_server, mo
     assert len(refusing_server.heads) == 1 and "sk-for-the-provider" not in refusing_server.heads[0]
 
 
+def test_in_a_comparison_the_key_goes_to_one_server_alone(tmp_path, refusing_server, monkeypatch):
+    monkeypatch.setenv("TAPSIGHT_MODEL_KEY", "sk-for-my-server")
+    ts.Picture(ts.SampleGame(1, start="board").capture()).save(tmp_path / "board.png")
+    models = ["mine", "other@" + refusing_server.url.replace("127.0.0.1", "localhost")]
+    ts.compare([tmp_path / "board.png"], models, model_url=refusing_server.url, out=tmp_path / "out")
+    assert {("localhost" in head, "sk-for" in head) for head in refusing_server.heads} == {(False, True), (True, False)}
+
+
 def test_the_servers_own_key_is_sent_and_shows_nowhere(tmp_path, refusing_server):
     done = play(tmp_path, "--model-url", refusing_server.url, TAPSIGHT_MODEL_KEY="sk-for-my-server\n")
     assert "Bearer sk-for-my-server\n" in refusing_server.heads[0]

@@ -257,6 +257,7 @@ class Rules:
 @type_check_only
 class _AuditOptions(TypedDict, total=False):
     sheet: str
+    header: int
     encoding: str
     decimal: Literal["point", "comma"]
     at: str
@@ -347,6 +348,7 @@ def compare(
     repeats: int | None = None,
     frames: int | None = None,
     rules: Rules | None = None,
+    model_url: str | None = None,
     model_timeout: float | None = None,
     out: _Path | None = None,
 ) -> dict[str, Any]: ...

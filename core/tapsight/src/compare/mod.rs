@@ -3,6 +3,7 @@
 mod case;
 mod score;
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,13 +18,16 @@ pub use score::Score;
 
 use crate::error::bad_input;
 use crate::overlay::{Canvas, Color};
-use crate::{Chooser, Error, Image, Place, Point, Result, Rules, files};
+use crate::play::parts::chat_model;
+use crate::{Error, Image, Place, Point, Result, Rules, files};
 
 /// The version of `compare.json`.
 const VERSION: u32 = 1;
 const RESULTS: &str = "compare.json";
 /// Each call may cost money, so a slip of a digit is refused.
 const MAX_CALLS: usize = 100_000;
+/// What a server is sent in place of another's key.
+const PLACEHOLDER_KEY: &str = "none";
 
 /// Two cells that change places, the first in reading order first.
 pub type Move = (Place, Place);
@@ -107,11 +111,27 @@ pub struct Comparison {
     pub trials: Vec<Trial>,
 }
 
-/// The model that `NAME@URL` or `URL` stands for, or `NAME` at `server` or else at its provider. `timeout` is in seconds.
-pub fn model(spec: &str, server: Option<&str>, timeout: Option<f64>) -> Result<Box<dyn Model>> {
+/// The model that each `NAME@URL` or `URL` stands for, or `NAME` at `server` or else at its provider. `timeout` is in
+/// seconds.
+///
+/// `TAPSIGHT_MODEL_KEY` is one server's key. It goes to `server`, or else to the only one that is named.
+pub fn models(specs: &[String], server: Option<&str>, timeout: Option<f64>) -> Result<Vec<Box<dyn Model>>> {
+    let places = specs.iter().map(|spec| place(spec, server)).collect::<Result<Vec<_>>>()?;
+    let origin = |url: &str| url.split('/').take(3).collect::<String>().to_lowercase();
+    let servers: BTreeSet<String> = places.iter().filter_map(|(_, url)| url.map(origin)).collect();
+    let keyed = server.map(origin).or_else(|| servers.first().cloned().filter(|_| servers.len() == 1));
+    let model = |&(name, url): &(&str, Option<&str>)| {
+        let key = url.filter(|url| Some(origin(url)) != keyed).map(|_| PLACEHOLDER_KEY.into());
+        chat_model(name.into(), url.map(String::from), key, timeout, true)
+    };
+    places.iter().map(model).collect()
+}
+
+/// A model's name and its server.
+fn place<'a>(spec: &'a str, server: Option<&'a str>) -> Result<(&'a str, Option<&'a str>)> {
     let is_url = |text: &str| text.starts_with("http://") || text.starts_with("https://");
     let at = spec.match_indices('@').map(|(at, _)| at).find(|at| is_url(&spec[at + 1..]));
-    let (name, url) = match at {
+    Ok(match at {
         _ if is_url(spec) => ("default", Some(spec)),
         Some(at) => (&spec[..at], Some(&spec[at + 1..])),
         // Taken for a name, it would send the frames to that name's provider. A dated name such as `model@20250101` may.
@@ -120,8 +140,7 @@ pub fn model(spec: &str, server: Option<&str>, timeout: Option<f64>) -> Result<B
             return Err(bad_input(cause));
         }
         None => (spec, server),
-    };
-    Ok(Chooser::named(Some(name.into()), url.map(String::from), timeout, true)?.into_model().expect("it has a name"))
+    })
 }
 
 /// Asks each model about the boards in `sources`, which are pictures or the folders of runs.

@@ -6,7 +6,7 @@ mod churn;
 mod demo;
 pub(crate) mod drawing;
 pub(crate) mod light;
-mod parts;
+pub(crate) mod parts;
 mod perceiver;
 pub(crate) mod player;
 mod scenes;

@@ -81,7 +81,7 @@ impl Chooser<'_> {
         if model.is_none() && url.is_none() {
             return Ok(Self::Policy);
         }
-        chat_model(model.unwrap_or_default(), url, timeout, images).map(Self::Model)
+        chat_model(model.unwrap_or_default(), url, None, timeout, images).map(Self::Model)
     }
 
     /// The model, if it is one.
@@ -91,10 +91,16 @@ impl Chooser<'_> {
 }
 
 #[cfg(feature = "llm")]
-fn chat_model(model: String, url: Option<String>, seconds: Option<f64>, images: bool) -> Result<Box<dyn Model>> {
+pub fn chat_model(
+    model: String,
+    url: Option<String>,
+    key: Option<String>,
+    seconds: Option<f64>,
+    images: bool,
+) -> Result<Box<dyn Model>> {
     use crate::llm::{ChatModel, Options};
 
-    let mut options = Options { model, url, images, ..Options::default() };
+    let mut options = Options { model, url, key, images, ..Options::default() };
     if let Some(seconds) = seconds {
         let timeout = std::time::Duration::try_from_secs_f64(seconds).ok().filter(|timeout| !timeout.is_zero());
         let refusal = || crate::error::bad_input(format!("the model's time-out must be over 0 seconds: got {seconds}"));
@@ -104,6 +110,6 @@ fn chat_model(model: String, url: Option<String>, seconds: Option<f64>, images: 
 }
 
 #[cfg(not(feature = "llm"))]
-fn chat_model(_: String, _: Option<String>, _: Option<f64>, _: bool) -> Result<Box<dyn Model>> {
+fn chat_model(_: String, _: Option<String>, _: Option<String>, _: Option<f64>, _: bool) -> Result<Box<dyn Model>> {
     Err(crate::VisionError::Model("this build has no client for chat models".into()).into())
 }
