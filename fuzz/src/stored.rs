@@ -92,7 +92,7 @@ fn shards(folder: &Path) -> Outcome {
 /// Nothing is replayed, since that would start the program which the input names.
 fn round(rounds: &Path) -> Outcome {
     seal(&rounds.join("0001/hasty"))?;
-    verify(rounds, None, None, false, &Program::native())?.iter().for_each(|play| drop(play.to_string()));
+    verify(rounds, None, None, Some(false), &Program::native())?.iter().for_each(|play| drop(play.to_string()));
     drop(Round::find(rounds, None, None)?.summary()?.to_string());
     Ok(())
 }

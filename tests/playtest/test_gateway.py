@@ -206,6 +206,15 @@ def test_damage_to_a_log_is_detected(tmp_path):
         assert cause in tapsight("gateway", "--device", game("pipe"), "--out", folder, status=3, input="").stderr
 
 
+def test_the_program_that_a_copied_folder_names_is_started_only_when_asked(tmp_path):
+    with gateway(game("pipe"), tmp_path / "play") as player:
+        player.say("knock")
+    sent = shutil.copytree(tmp_path / "play", tmp_path / "sent")
+    assert "played elsewhere" in tapsight("playtest", "verify", sent, status=3).stderr
+    assert "not replayed" in tapsight("playtest", "verify", sent, "--no-replay").stdout
+    assert "1 moves replay alike" in tapsight("playtest", "verify", sent, "--replay").stdout
+
+
 def test_a_line_that_a_kill_tore_is_told_and_then_dropped(tmp_path):
     with gateway(game("pipe"), tmp_path) as player:
         state = player.say("knock")

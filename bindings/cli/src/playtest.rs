@@ -65,6 +65,9 @@ pub enum Command {
         /// Check only the logs, and start no game
         #[arg(long)]
         no_replay: bool,
+        /// Start the game that the folder names, also where it was played elsewhere
+        #[arg(long, conflicts_with = "no_replay")]
+        replay: bool,
     },
     /// Show a round's summary, and write its page again
     Summary(Which),
@@ -144,8 +147,8 @@ pub fn run(command: Command, program: &Program) -> Result<bool> {
             let summary = round.summary()?;
             show(&round, &summary, &which.output).and_then(|()| status(&summary))
         }
-        Command::Verify { which: Which { path, round, output }, no_replay } => {
-            let plays = verify(&path, output.out.as_deref(), round, !no_replay, program)?;
+        Command::Verify { which: Which { path, round, output }, no_replay, replay } => {
+            let plays = verify(&path, output.out.as_deref(), round, (replay || no_replay).then_some(replay), program)?;
             let holds = plays.iter().all(|play| play.problem.is_none());
             match output.json {
                 true => print_json(&serde_json::json!({"holds": holds, "plays": plays})),

@@ -8,6 +8,7 @@ mod gateway;
 mod history;
 mod log;
 mod mcp;
+mod origin;
 mod player;
 mod process;
 mod round;

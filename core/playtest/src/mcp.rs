@@ -118,6 +118,9 @@ pub(crate) fn runtime() -> Result<Runtime> {
 pub fn serve(game: &Game, out: &Path, program: &Program, interrupted: &AtomicBool) -> Result<()> {
     game.check()?;
     let opening = Opening::new(out)?;
+    if opening.history.start.is_none() {
+        crate::origin::claim(out)?;
+    }
     let stored = game.is_private().then(|| (game.clone(), game.base.clone()));
     let start =
         Start { version: VERSION, build: Build::of(game, program, None, Some(out))?, game: stored, ..Start::default() };

@@ -68,6 +68,7 @@ impl Round {
             criteria: config.criteria,
             questions: config.questions.clone(),
         };
+        crate::origin::claim(&folder)?;
         store(&folder.join(PLAN), &plan).map(|()| Self { folder, plan })
     }
 

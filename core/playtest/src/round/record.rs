@@ -11,7 +11,7 @@ use crate::fingerprint::Build;
 use crate::gateway::replay;
 use crate::history::History;
 use crate::log::{Chain, HEAD, LOG, Start, lock};
-use crate::{Game, Program, bad, refused, unreadable};
+use crate::{Game, Program, bad, origin, refused, unreadable};
 
 /// How far a play can be checked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,25 +96,30 @@ fn changed(start: &Start, today: &Build, names: &[&str]) -> Option<String> {
     (!changed.is_empty()).then(|| changed.join(", "))
 }
 
-/// Checks the chain of each play of a round, or of a lone gateway's play, and with `replays` plays its moves again.
+/// Checks the chain of each play of a round, or of a lone gateway's play, and plays its moves again.
 ///
-/// `path`, `out` and `number` are as for [`Round::find`]. A replay starts the game that the folder names.
+/// `path`, `out` and `number` are as for [`Round::find`]. A replay starts the game that the folder names, so a folder
+/// that was played elsewhere is refused unless `replays` says whether to.
 pub fn verify(
     path: &Path,
     out: Option<&Path>,
     number: Option<u64>,
-    replays: bool,
+    replays: Option<bool>,
     program: &Program,
 ) -> Result<Vec<Checked>> {
     let folder = if path.ends_with(LOG) { path.with_file_name(".") } else { path.into() };
     let path = folder.as_path();
+    let may_replay = |folder: &Path| replays.map_or_else(|| origin::check(folder).map(|()| true), Ok);
     if !path.join(LOG).exists() && !path.join(HEAD).exists() {
-        return Round::find(path, out, number)?.verify(replays, program, None);
+        let round = Round::find(path, out, number)?;
+        // The game of a configuration that was named is the user's own choice.
+        let replays = if path.is_dir() { may_replay(&round.folder)? } else { replays.unwrap_or(true) };
+        return round.verify(replays, program, None);
     }
     let whole = path.canonicalize().map_err(|cause| unreadable(path, cause))?;
     if let Some(round) = whole.parent().filter(|parent| parent.join(PLAN).exists()) {
         return Round::find(round, None, None)?.verify(
-            replays,
+            may_replay(round)?,
             program,
             whole.file_name().and_then(|name| name.to_str()),
         );
@@ -125,6 +130,7 @@ pub fn verify(
         Err(damage) => return Ok(vec![Checked::failed(&name, damage)]),
     };
     let start = play.0.start.clone().ok_or_else(|| bad(format_args!("there is no play in {name}")))?;
+    let replays = start.game.is_some() && may_replay(path)?;
     let game = start.game.filter(|_| replays).map(|(game, base)| Game { base, ..game });
     let build = game.as_ref().map(|game| Build::of(game, program, None, Some(path))).transpose()?;
     Ok(vec![Checked::of(&name, &play, game.as_ref().zip(build.as_ref()))?])
