@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 use tapsight_vision::identity::{Embedder, Gallery};
-use tapsight_vision::{Error, Fingerprint, Hints, Image, Rect, Result, Template};
+use tapsight_vision::{Error, Fingerprint, Frame, Hints, Image, Rect, Result, Template};
 
 use crate::{Lesson, Manifest, Map, Mission, Problems, Routing, Skill, Workflow};
 
@@ -23,6 +23,13 @@ pub struct Picture<T> {
     /// What is kept of it.
     #[serde(skip)]
     pub content: T,
+}
+
+impl Picture<Image> {
+    /// As a gallery takes it. A folder inside a gallery's holds the pictures of one thing.
+    fn reference(&self) -> (&str, Frame<'_>) {
+        (self.name.split('/').next().unwrap_or_default(), self.content.frame())
+    }
 }
 
 /// What tapsight knows about one game. The default knows nothing, and stands for no pack.
@@ -75,24 +82,22 @@ impl Pack {
             problems.unknown("", None, "gallery", name, self.galleries.keys().map(String::as_str));
             return Err(Error::BadInput(problems.to_string()));
         };
-        // As in any gallery's folder, a folder inside it holds the pictures of one thing.
-        let names = pictures.iter().filter_map(|picture| picture.name.split('/').next());
-        let references: Vec<_> = names.zip(pictures.iter().map(|picture| picture.content.frame())).collect();
+        let references: Vec<_> = pictures.iter().map(Picture::reference).collect();
         let mut gallery = Gallery::new(embedder);
         gallery.add(&references).map(|()| gallery)
     }
 
-    /// The pictures of all its galleries together, each under its whole name.
+    /// The pictures of all its galleries together.
     pub fn joint_gallery(&self, embedder: Embedder) -> Result<Gallery> {
         let pictures = self.galleries.values().flatten();
-        let references: Vec<_> = pictures.map(|picture| (picture.name.as_str(), picture.content.frame())).collect();
+        let references: Vec<_> = pictures.map(Picture::reference).collect();
         let mut gallery = Gallery::new(embedder);
         gallery.add(&references).map(|()| gallery)
     }
 
     /// The name of each template and of each picture of a gallery.
     pub fn icon_names(&self) -> impl Iterator<Item = &str> {
-        let pictured = self.galleries.values().flatten().map(|picture| picture.name.as_str());
+        let pictured = self.galleries.values().flatten().map(|picture| picture.reference().0);
         self.templates.iter().map(|template| template.name.as_str()).chain(pictured)
     }
 
