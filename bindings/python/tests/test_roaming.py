@@ -77,6 +77,16 @@ def test_the_run_goes_on_after_each_bad_script_and_repairs_are_bounded(tmp_path)
     assert "endless loop" in prompts[2] and game.truth().screen == "inventory"
 
 
+def test_a_game_with_no_pack_runs_no_other_games_skill(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    answers = {True: {"script": 'press_key("tab")'}, False: {"task": "x", "check": {"shows": ["Close"]}}}
+    with chat(lambda prompt: answers["Luau" in prompt]) as url:
+        assert ts.roam(meadow(), tasks=["Open the bag"], model_url=url).passed
+    with pytest.raises(ts.InputError, match="no skill does"):
+        ts.roam(meadow(), tasks=["Open the bag"])
+    assert ts.roam(meadow(), tasks=["Open the bag"], memory=tmp_path / "tapsight-memory").passed
+
+
 def test_a_model_that_sets_no_task_fails_the_run(tmp_path):
     pack = pack_with(tmp_path, **{"common/controls.md": "Tab opens the bag."})
     with chat(lambda _: {"task": "Win", "check": {}}) as url:

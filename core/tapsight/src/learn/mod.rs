@@ -117,8 +117,13 @@ impl Memory {
     }
 
     /// Gives `roam` the skills and the keys that the remembered runs with this pack have learnt.
+    ///
+    /// Nothing tells two games with no pack apart, so those recall only from a folder that was chosen for them.
     #[cfg(feature = "script")]
     pub fn recall(&self, pack: &Pack, roam: &mut crate::script::Roam) -> Result<()> {
+        if pack.manifest.name.is_empty() && self.folder == Path::new(DEFAULT_FOLDER) {
+            return Ok(());
+        }
         let mut runs = self.remember(Vec::new())?;
         runs.retain(|run| run.pack.as_deref().unwrap_or_default() == pack.manifest.name);
         roam.skills.extend(skills::texts(&runs, Kind::Skill));
