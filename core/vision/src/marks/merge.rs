@@ -54,7 +54,7 @@ pub fn merge(scene: &Scene, given: &Given<'_>, frame: Rect) -> Vec<Mark> {
     let alone = scene.lines.iter().filter(|line| boxes().all(|rect| line.share_in(rect) < ON));
     marks.extend(alone.map(|&line| plain(line, TEXT_SCORE, Source::Text)).collect::<Vec<_>>());
     for mark in &mut marks {
-        mark.behind = scene.dialog.as_ref().is_some_and(|dialog| dialog.hides(mark.rect.center()));
+        mark.behind = scene.dialog.as_ref().is_some_and(|dialog| dialog.hides(mark.rect));
     }
     marks.sort_by(|a, b| a.behind.cmp(&b.behind).then(b.score.total_cmp(&a.score)));
     marks
