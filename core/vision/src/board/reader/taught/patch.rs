@@ -3,11 +3,11 @@
 use std::array;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{dispatch, f32x16};
 
 use super::super::grid::Grid;
-use crate::Frame;
 use crate::shrink::{Shrinker, Window};
+use crate::{Frame, cpu};
 
 /// Pixels along a patch's side. More only add the noise of resampling.
 const SIDE: usize = 16;
@@ -31,7 +31,7 @@ pub struct Patch(Box<[[f32; PIXELS]; 3]>);
 
 impl Patch {
     pub fn gap(&self, other: &Self, weights: &Weights) -> Gap {
-        let [core, whole] = dispatch!(Level::new(), simd => differences(simd, self, other, weights));
+        let [core, whole] = dispatch!(cpu::level(), simd => differences(simd, self, other, weights));
         Gap { core, whole, shift: [0, 0] }
     }
 
