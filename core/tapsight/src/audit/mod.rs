@@ -29,6 +29,7 @@ use tapsight_runs::RunFolder;
 
 pub use self::findings::{Check, Findings, Row, Status};
 use self::icons::Icons;
+use self::judge::links::Linker;
 use self::judge::{Judged, data};
 pub use self::plan::{Decimal, Plan, Source};
 use self::run::Run;
@@ -112,7 +113,7 @@ impl Audit {
 
     /// Compares the game's rows with the master, with no screen.
     pub fn compare(&self, folder: Option<&RunFolder>) -> Result<Findings> {
-        let fit = |master: &&Table| self.data.iter().map(|data| data::links(master, data, &self.plan).1).max();
+        let fit = |master: &&Table| Linker::new(master, &self.plan).best(&self.data).map(|(_, shared)| shared);
         let master = self.masters.iter().rev().max_by_key(fit).filter(|_| !self.needs_device());
         let master =
             master.ok_or_else(|| bad_input("an audit needs a device, or else both a master and the game's rows"))?;
@@ -146,7 +147,7 @@ impl Audit {
     /// The game's rows against the master, and what to call them.
     fn judge_data(&self, master: &Table) -> Result<(Judged, String)> {
         self.accept(master)?;
-        let best = self.data.iter().rev().max_by_key(|data| data::links(master, data, &self.plan).1);
+        let best = Linker::new(master, &self.plan).best(&self.data).map(|(data, _)| data);
         if let Some(cause) = best.and_then(|data| data.lacks_any(self.plan.from.values())) {
             return Err(bad_input(format!("the game's rows: {cause}")));
         }

@@ -1,8 +1,9 @@
 //! Judges rows that are had as data: the game's own JSON against the master, or the pixels against the elements.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use super::form::Form;
+use super::links::{Link, Linker};
 use super::pair::{Keys, Role, pair};
 use super::screen::{Sheet, of_cell};
 use super::slot::is_agreed;
@@ -10,66 +11,8 @@ use super::{Entry, Judged};
 use crate::audit::findings::{Check, Status};
 use crate::audit::plan::Plan;
 use crate::audit::table::Table;
-use crate::audit::value::{Kind, Value, is_other_money, name_key};
+use crate::audit::value::{Kind, Value, is_other_money};
 use crate::{Rect, Result};
-
-/// The share of a field's values that a column of another name must have too, to be tried as the same.
-const SHARED: f32 = 0.5;
-
-/// A column of the master, the data's field for it, and whether a name or the user says so.
-type Link = (usize, usize, bool);
-
-/// The columns that the two tables share, and how many values they share in them.
-pub fn links(master: &Table, data: &Table, plan: &Plan) -> (Vec<Link>, usize) {
-    let (mut found, mut links, mut total) = (Vec::new(), Vec::<Link>::new(), 0);
-    let wanted = master.wanted(plan);
-    let in_common = in_common(master, &wanted, data);
-    let spell = |name: &str| (name_key(name), name_key(name.rsplit('.').next().unwrap_or_default()));
-    let names: Vec<_> = data.columns.iter().map(|field| spell(&field.name)).collect();
-    for column in wanted {
-        let name = name_key(&master.columns[column].name);
-        let given = plan.from.iter().find(|(it, _)| master.column(it) == Some(column)).map(|(_, it)| data.column(it));
-        for (field, (whole, leaf)) in names.iter().enumerate() {
-            let rank = match given {
-                Some(given) if given == Some(field) => 3,
-                Some(_) => continue,
-                None => 2 * usize::from(*whole == name),
-            };
-            let ((shared, own), is_leaf) = (in_common[field][column], *leaf == name);
-            if rank > 0 || shared > 0 && (is_leaf || shared as f32 >= SHARED * own as f32) {
-                found.push((rank, is_leaf, shared, column, field));
-            }
-        }
-    }
-    found.sort_by_key(|&(rank, is_leaf, shared, ..)| std::cmp::Reverse((rank, is_leaf, shared)));
-    for (rank, _, shared, column, field) in found {
-        if links.iter().all(|link| link.0 != column && link.1 != field) {
-            links.push((column, field, rank > 0));
-            total += shared;
-        }
-    }
-    links.sort_unstable();
-    (links, total)
-}
-
-/// For each field and each column: how many different values they share, and how many the field has. Each value is
-/// looked up once, however many columns there are.
-fn in_common(master: &Table, columns: &[usize], data: &Table) -> Vec<Vec<(usize, usize)>> {
-    let mut counts = vec![vec![(0, 0); master.columns.len()]; data.columns.len()];
-    for kind in columns.iter().map(|&column| master.columns[column].kind).collect::<BTreeSet<_>>() {
-        let alike = || columns.iter().copied().filter(|&column| master.columns[column].kind == kind);
-        let mut holders: HashMap<String, Vec<usize>> = HashMap::new();
-        for column in alike() {
-            master.values(column, kind).into_iter().for_each(|value| holders.entry(value).or_default().push(column));
-        }
-        for (field, counts) in counts.iter_mut().enumerate() {
-            let own = data.values(field, kind);
-            alike().for_each(|column| counts[column].1 = own.len());
-            own.iter().filter_map(|value| holders.get(value)).flatten().for_each(|&column| counts[column].0 += 1);
-        }
-    }
-    counts
-}
 
 fn is_same(kind: Kind, data: &Value, master: &Value) -> bool {
     data.text == master.text
@@ -80,7 +23,7 @@ fn is_same(kind: Kind, data: &Value, master: &Value) -> bool {
 
 /// `None` where the tables share no column.
 pub fn judge(master: &Table, data: &Table, plan: &Plan) -> Option<Judged> {
-    let (mut links, kind) = (links(master, data, plan).0, |link: &Link| master.columns[link.0].kind);
+    let (mut links, kind) = (Linker::new(master, plan).links(data).0, |link: &Link| master.columns[link.0].kind);
     loop {
         let keys = |table: &Table, at: fn(&Link) -> usize| -> Vec<Keys> {
             table.rows.iter().map(|row| links.iter().map(|link| kind(link).key(&row[at(link)])).collect()).collect()

@@ -5,6 +5,7 @@ pub mod field;
 mod form;
 mod glyphs;
 mod leftover;
+pub mod links;
 mod pair;
 mod rows;
 pub mod screen;
