@@ -8,7 +8,7 @@ mod weights;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use ndarray::{Array2, Array3, ArrayD, ArrayViewMut2, Axis};
-use tapsight_vision::identity::net::{PATCH_VALUES, WIDTH, multiplies_bytes};
+use tapsight_vision::identity::net::{PATCH_VALUES, WIDTH, bytes_a_step};
 use tapsight_vision::identity::{Embed, Features, PATCH};
 use tapsight_vision::{Error, Frame, Result, threads};
 
@@ -26,6 +26,8 @@ const DEVIATION: [f32; 3] = [0.229, 0.224, 0.225];
 const MAX_PATCHES: usize = 4096;
 /// A run of more tokens than this is no faster, and takes more memory.
 const TOKENS_A_RUN: usize = 1024;
+/// Our 8-bit kernel beats ONNX Runtime's with AVX-512. That also has instructions for other processors, which ours lacks.
+const LEAST_BYTES_A_STEP: usize = 64;
 
 static SHARED: Mutex<[Option<Arc<Dinov2>>; 2]> = Mutex::new([None, None]);
 
@@ -59,9 +61,9 @@ impl Dinov2 {
     pub fn new(models: &Models, precision: Precision) -> Result<Self> {
         let on_cpu_ort = models.chosen_engine()?.0 == Engine::Ort;
         models.require(&DINOV2)?;
-        // ONNX Runtime has 8 bits on more processors than our kernel has.
-        let is_own = !models.names_an_engine() && (multiplies_bytes() || !on_cpu_ort);
-        let has_bytes = if is_own { multiplies_bytes() } else { on_cpu_ort };
+        let ort_is_quicker = on_cpu_ort && precision == Precision::Int8 && bytes_a_step() < LEAST_BYTES_A_STEP;
+        let is_own = !models.names_an_engine() && !ort_is_quicker;
+        let has_bytes = if is_own { bytes_a_step() > 0 } else { on_cpu_ort };
         let precision = if has_bytes { precision } else { Precision::Full };
         if is_own {
             return Ok(Self { body: Body::Own(models.clone(), OnceLock::new()), precision });

@@ -4,7 +4,7 @@
 //! Here each token has its own scale, any size is free, and all threads share one copy.
 
 use super::PATCH;
-pub use crate::layers::multiplies_bytes;
+pub use crate::layers::bytes_a_step;
 use crate::layers::{Dense, LANES, Norm, Rounded, Then, attend};
 use crate::threads;
 
@@ -75,7 +75,7 @@ pub struct Transformer {
 
 impl Transformer {
     /// Asks for each of [`LAYERS`] in turn, so that all the weights are never held twice. With `int8`, it computes in
-    /// 8 bits on a processor that [`multiplies_bytes`].
+    /// 8 bits on a processor that has some [`bytes_a_step`].
     pub fn new<E: Send>(
         projection: &Linear,
         layer: impl Fn(usize) -> Result<Weights, E> + Sync,

@@ -28,10 +28,11 @@ pub struct Rounded {
     scales: Vec<(f32, f32)>,
 }
 
-/// Whether this processor grants a [`Dense`] layer's wish for 8 bits.
-pub fn multiplies_bytes() -> bool {
+/// How many bytes this processor multiplies in one step of a [`Dense`] layer. With none, it has no 8-bit layers.
+pub fn bytes_a_step() -> usize {
     #[cfg(target_arch = "x86_64")]
-    return int8::Multiplier::of(crate::cpu::level()).is_some();
-    #[cfg(not(target_arch = "x86_64"))]
-    false
+    if let Some(multiplier) = int8::Multiplier::of(crate::cpu::level()) {
+        return if matches!(multiplier, int8::Multiplier::Wide(_)) { 64 } else { 32 };
+    }
+    0
 }
