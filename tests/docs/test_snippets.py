@@ -83,7 +83,7 @@ def test_it_compiles(block, tmp_path):
     if block.language == "rust":
         command.append(f"--extern=tapsight={built}/libtapsight.rlib")
     if block.language == "csharp":
-        command += [*unity.glob("Runtime/*/*.cs"), *unity.glob("Tests~/UnityMembers/*.cs")]
+        command += ["-out:snippet.dll", *unity.glob("Runtime/*/*.cs"), *unity.glob("Tests~/UnityMembers/*.cs")]
     (tmp_path / host).write_text((HOSTS / host).read_text().replace("// SNIPPET", block.text))
     subprocess.run([*command, host], cwd=tmp_path, check=True)
 
