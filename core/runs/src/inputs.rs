@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tapsight_agent::{Agent, Notice, PlayOptions, Reply};
+use tapsight_agent::{Agent, Notice, Observation, PlayOptions, Reply};
 use tapsight_pack::Pack;
 use tapsight_protocol::{Event, Time};
-use tapsight_vision::{Board, Cell};
+use tapsight_vision::{Board, Cell, Rect};
 
 use crate::folder::INPUTS;
 use crate::lines::{Reader, Writer};
@@ -123,6 +123,9 @@ fn feed_back(folder: impl AsRef<Path>, pack: Arc<Pack>) -> Result<Vec<Event>> {
         let told = agent.take_notices().into_iter();
         events.extend(told.filter_map(|notice| if let Notice::Event(event) = notice { Some(event) } else { None }));
         if let Some(Reply::Observation(observation)) = &mut reply {
+            if let Some(rect) = stray_box(observation) {
+                return Err(Error::read(&path, format_args!("the box {rect} lies outside its frame")));
+            }
             if let Some(cells) = cells {
                 for (at, cell) in cells {
                     *board.cells.get_mut(at).ok_or_else(|| Error::read(&path, "a cell lies outside its board"))? = cell;
@@ -135,4 +138,12 @@ fn feed_back(folder: impl AsRef<Path>, pack: Arc<Pack>) -> Result<Vec<Event>> {
         reply.into_iter().for_each(|reply| agent.reply(reply));
     }
     Ok(events)
+}
+
+/// The agent reckons with boxes as perception gives them: they start in the frame, and are not far larger than it.
+fn stray_box(&Observation { size: (width, height), ref scene, .. }: &Observation) -> Option<Rect> {
+    let scene = scene.as_ref()?;
+    let marked = scene.marks().iter().map(|mark| mark.rect).chain(scene.lines().iter().map(|line| line.rect));
+    let mut boxes = marked.chain(scene.sight.hits.iter().map(|hit| hit.rect)).chain(scene.changed.iter().copied());
+    boxes.find(|rect| rect.x > width || rect.y > height || rect.width.max(rect.height) > width.saturating_add(height))
 }
