@@ -107,7 +107,7 @@ def test_counters_are_checked_where_text_is_read(folder):
     pack = ts.Pack(folder)
     pack.keep(shot("level"), "level")
     case = folder / "cases/level.yaml"
-    case.write_text(case.read_text().replace('"moves": 60', '"moves": 59'))
+    case.write_text(case.read_text().replace("moves: 60", "moves: 59"))
     assert differences(pack.test()) == [("level", "counter", "moves")]
     assert "its text is not checked" in repr(pack.test(text=False))
 
