@@ -7,7 +7,7 @@ use tapsight_pack::{Means, ScreenKind, Way};
 use super::atlas::Approach;
 use super::route::Leg;
 use super::walker::{Here, Walker, has_moved};
-use super::ways::{Offer, are_alike, is_exit, is_icon};
+use super::ways::{Offer, are_alike, is_exit, is_icon, is_level_at};
 use crate::link::Flow;
 use crate::turn::Intent;
 
@@ -88,7 +88,8 @@ impl Walker<'_> {
         let open: Vec<usize> = here.offers.keys().copied().filter(is_open).collect();
         let sized = open.iter().map(|&at| (open.iter().filter(|&&it| are_alike(&ways[at], &ways[it])).count(), at));
         let row = sized.filter(|&(count, _)| count >= LIST).min_by_key(|&(count, at)| (Reverse(count), at));
-        here.offers.contains_key(&way).then_some(way).or(row.map(|(_, at)| at))
+        let level = here.offers.iter().find(|(_, offer)| is_level_at(offer, here.turn.seen.bounds(), &ways[way]));
+        here.offers.contains_key(&way).then_some(way).or(level.map(|(&at, _)| at)).or(row.map(|(_, at)| at))
     }
 
     /// Tries to leave a screen from which the map knows no way on: by what closes it, by waiting, by going back and

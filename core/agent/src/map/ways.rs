@@ -181,6 +181,12 @@ pub fn lies_on(way: &Way, other: &Way) -> bool {
     area(way).zip(area(other)).is_some_and(|(own, other)| other.contains(own.center()))
 }
 
+/// Whether `offer` is a level where the map has an icon, as it does when a pointer hid the level's number and size.
+pub fn is_level_at(offer: &Offer, frame: Rect, known: &Way) -> bool {
+    let place = offer.entry.candidate.rect.map(|rect| percent(rect, frame));
+    offer.way.by == Means::Level && is_icon(known) && lies_on(&Way { place, ..Way::default() }, known)
+}
+
 /// Whether it is known by its look, for want of a name, a sign or words.
 pub fn is_icon(way: &Way) -> bool {
     way.by == Means::Tap && way.sign.is_empty() && Wording::new(&way.text).is_empty()
