@@ -31,10 +31,12 @@ impl Device for Story {
 
     fn perform(&mut self, _: &Action) -> Result<(), DeviceError> {
         self.page += 1;
-        self.pixels[0] ^= 0x80;
         if self.page.is_multiple_of(CHAPTER) {
             self.pixels.chunks_mut(8).for_each(|run| run.fill(self.random.u8(40..)));
         }
+        // A corner shows that the page has turned.
+        let shade = [0, u8::MAX][self.page % 2];
+        self.pixels.chunks_mut(SIZE.0).take(4).for_each(|row| row[..4].fill(shade));
         Ok(())
     }
 
