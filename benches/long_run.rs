@@ -32,7 +32,7 @@ impl Device for Story {
     fn perform(&mut self, _: &Action) -> Result<(), DeviceError> {
         self.page += 1;
         if self.page.is_multiple_of(CHAPTER) {
-            self.pixels.chunks_mut(8).for_each(|run| run.fill(self.random.u8(40..)));
+            self.pixels.fill_with(|| self.random.u8(40..));
         }
         // A corner shows that the page has turned.
         let shade = [0, u8::MAX][self.page % 2];
